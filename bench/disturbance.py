@@ -5,6 +5,7 @@ import http.client
 import os
 import shutil
 import subprocess
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -28,14 +29,36 @@ def nothing(instance: Tinyhop, server: Server) -> Iterator[None]:
 
 
 @contextmanager
-def a_busy_process(instance: Tinyhop, server: Server) -> Iterator[None]:
-    """Shares only the cores, at the lowest priority. So it shows what the scheduler alone costs."""
-    command = instance.rig.on_server_core("chrt", "--idle", "0", "md5sum", "/dev/zero")
-    with subprocess.Popen(command) as process:
+def repeatedly(work: Callable[[], None]) -> Iterator[None]:
+    stop = Event()
+
+    def repeat() -> None:
+        while not stop.is_set():
+            work()
+
+    with ThreadPoolExecutor(1) as pool:
+        working = pool.submit(repeat)
         try:
             yield
         finally:
-            process.kill()
+            stop.set()
+        working.result()
+
+
+@contextmanager
+def synced_writes(instance: Tinyhop, server: Server) -> Iterator[None]:
+    """Writes about as much as an import, and does nothing else. So it shows what the disk costs."""
+    with (instance.folder / "filler").open("wb", buffering=0) as file:
+
+        def write() -> None:
+            for _ in range(48):
+                file.write(bytes(1 << 17))
+                time.sleep(0.001)
+            os.fdatasync(file.fileno())
+            time.sleep(0.25)
+
+        with repeatedly(write):
+            yield
 
 
 @contextmanager
@@ -56,24 +79,17 @@ def heavy_statistics(instance: Tinyhop, server: Server) -> Iterator[None]:
     """Filtered reports of a link with 10 million clicks, one after another."""
     headers = {"Authorization": f"Bearer {instance.run('key', 'create', 'bench')}"}
     path = reports.busy_link_path({"country": "DE", "device": "mobile"})
-    stop = Event()
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)) as client:
 
-    def ask() -> None:
-        with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)) as client:
-            while not stop.is_set():
-                client.request("GET", path, headers=headers)
-                response = client.getresponse()
-                body = response.read()
-                if response.status != 200:
-                    raise BenchError(f"{path} answered {body[:500]!r}")
+        def ask() -> None:
+            client.request("GET", path, headers=headers)
+            response = client.getresponse()
+            body = response.read()
+            if response.status != 200:
+                raise BenchError(f"{path} answered {body[:500]!r}")
 
-    with ThreadPoolExecutor(1) as pool:
-        asking = pool.submit(ask)
-        try:
+        with repeatedly(ask):
             yield
-        finally:
-            stop.set()
-        asking.result()
 
 
 @contextmanager

@@ -1,15 +1,14 @@
 """Sets of links, and databases that hold them, kept under build/bench between runs."""
 
 import hashlib
-import http.client
-import itertools
 import json
 import os
 import shutil
 import string
+import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from bench.rig import ROOT, WORK, BenchError, Rig, scratch_folder
@@ -19,7 +18,6 @@ ALPHABET = string.digits + string.ascii_lowercase  # nginx's map ignores case.
 CODE_LENGTH = 7
 STRIDE = 48_431_689_001  # Coprime to the number of codes, so it scatters them without a repeat.
 TAG = "news"  # On one link in a hundred.
-BATCH_SIZE = 1000
 MOST_LINKS_TO_COPY = 1_000_000
 
 # No visitor of the load meets any, so each redirect tries all five, and its target is known.
@@ -96,19 +94,18 @@ def recipe_digest() -> str:
 
 
 def store(instance: Tinyhop, pairs: Iterator[tuple[str, str]], smart: bool = False) -> None:
-    key = instance.create_account()
-    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+    instance.create_account()
     options = {"rules": FIVE_RULES} if smart else {}
-    links: Iterator[dict[str, object]] = (
-        {"code": code, "url": url, "tags": [] if index % 100 else [TAG], **options}
-        for index, (code, url) in enumerate(pairs)
-    )
-    with instance.serve() as server:
-        with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)) as client:
-            while batch := list(itertools.islice(links, BATCH_SIZE)):
-                client.request("POST", "/api/v1/links/batch", json.dumps({"links": batch}), headers)
-                answer = json.load(client.getresponse())
-                stored = [result.get("url") for result in answer.get("results", [])]
-                if stored != [entry["url"] for entry in batch]:
-                    raise BenchError(f"a batch of links was refused: {str(answer)[:500]}")
+    command = instance.command("import", "-", "--owner", "bench")
+    with subprocess.Popen(
+        command, env=instance.environment(), stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
+    ) as importer:
+        assert importer.stdin
+        for index, (code, url) in enumerate(pairs):
+            record = {"code": code, "url": url, "tags": [] if index % 100 else [TAG], **options}
+            importer.stdin.write(json.dumps(record).encode() + b"\n")
+    if importer.returncode != 0:
+        raise BenchError(f"the import ended with status {importer.returncode}")
+    if smart and instance.number("SELECT count(*) FROM links WHERE options IS NULL"):
+        raise BenchError("links were stored without their rules")
     instance.finish_indexing()

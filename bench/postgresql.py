@@ -37,11 +37,8 @@ class OnPostgres(Tinyhop):
     url: str
     variables: dict[str, str] = field(default_factory=dict)
 
-    def finish_indexing(self) -> None:
-        """PostgreSQL indexes text as it is stored."""
-
-    def stored_clicks(self) -> int:
-        return int(psql(self.url, "SELECT coalesce(sum(clicks + bots), 0) FROM link_totals"))
+    def number(self, query: str) -> int:
+        return int(psql(self.url, query))
 
     def environment(self) -> dict[str, str]:
         return super().environment() | {"TINYHOP_DATABASE_URL": self.url} | self.variables

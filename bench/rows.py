@@ -127,7 +127,9 @@ ROWS = [
     against_fewer_rows("export-memory", "Peak memory of that export", transfer.our_export),
     against_calm("during-import", "Redirect p99 during an import", disturbance.an_import),
     against_calm("during-stats", "Redirect p99 during statistics", disturbance.heavy_statistics),
-    against_calm("during-other", "Redirect p99 beside md5sum", disturbance.a_busy_process, None),
+    against_calm(
+        "during-syncs", "Redirect p99 beside synced writes", disturbance.synced_writes, None
+    ),
     Row(
         "redis-hits",
         "Redis: redirects that only it has cached",

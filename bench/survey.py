@@ -29,8 +29,10 @@ def stocked(rig: Rig, count: int, store: str) -> Iterator[Tinyhop]:
             return
         with postgresql.fresh_database(rig) as url, scratch_folder() as folder:
             source.run("copy", "--to", url)
+            instance = postgresql.OnPostgres(rig, folder, url)
+            instance.finish_indexing()
             psql(url, "VACUUM ANALYZE")
-            yield postgresql.OnPostgres(rig, folder, url)
+            yield instance
 
 
 def milliseconds(instance: Tinyhop) -> dict[str, float]:

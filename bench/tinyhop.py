@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import subprocess
+import time
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,16 +49,19 @@ class Tinyhop:
 
         return run_server(self.command("serve"), log, port_once_ready, self.environment())
 
+    def number(self, query: str) -> int:
+        with closing(sqlite3.connect(self.database)) as database:
+            return int(database.execute(query).fetchone()[0])
+
     def stored_clicks(self) -> int:
         """Complete only after the server has stopped."""
-        with closing(sqlite3.connect(self.database)) as database:
-            (total,) = database.execute("SELECT sum(clicks + bots) FROM link_totals").fetchone()
-        return int(total or 0)
+        return self.number("SELECT coalesce(sum(clicks + bots), 0) FROM link_totals")
 
     def finish_indexing(self) -> None:
-        """Does now what a server would do in the background, in the middle of a measurement."""
-        with closing(sqlite3.connect(self.database)) as database, database:
-            database.execute("DELETE FROM link_search_backlog")
+        """Or a server would do it in the background, in the middle of a measurement."""
+        with self.serve():
+            while self.number("SELECT coalesce(max(link_id), 0) FROM link_search_backlog"):
+                time.sleep(0.2)
 
     def command(self, *arguments: str) -> list[str]:
         # An empty settings file keeps out that of a tinyhop installed on this machine.

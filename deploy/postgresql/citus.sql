@@ -9,16 +9,18 @@ CREATE TEMPORARY TABLE layout (step SERIAL, name TEXT, distributed_by TEXT, besi
 
 -- What grows with links and clicks. Tables that are joined by a link's id lie beside `links`.
 INSERT INTO layout (name, distributed_by, beside) VALUES
-  ('codes',          'code',        'none'),
-  ('links',          'id',          'none'),
-  ('link_totals',    'link_id',     'links'),
-  ('link_tags',      'link_id',     'links'),
-  ('link_creators',  'link_id',     'links'),
-  ('visit_erasures', 'link_id',     'links'),
-  ('visit_segments', 'subject_id',  'links'),
-  ('link_targets',   'target_hash', 'none'),
-  ('creation_keys',  'fingerprint', 'none'),
-  ('audit_log',      'id',          'none');
+  ('codes',               'code',        'none'),
+  ('links',               'id',          'none'),
+  ('link_totals',         'link_id',     'links'),
+  ('link_tags',           'link_id',     'links'),
+  ('link_creators',       'link_id',     'links'),
+  ('link_search',         'rowid',       'links'),
+  ('link_search_backlog', 'link_id',     'links'),
+  ('visit_erasures',      'link_id',     'links'),
+  ('visit_segments',      'subject_id',  'links'),
+  ('link_targets',        'target_hash', 'none'),
+  ('creation_keys',       'fingerprint', 'none'),
+  ('audit_log',           'id',          'none');
 
 -- What stays small, or is a queue that is emptied. Every node has all of it.
 INSERT INTO layout (name) VALUES
@@ -26,11 +28,12 @@ INSERT INTO layout (name) VALUES
   ('api_keys'),
   ('bans'),
   ('changes'),
+  ('click_counts'),
   ('code_pool'),
   ('counters'),
   ('domains'),
   ('ended_sessions'),
-  ('imported_totals'),
+  ('link_counts'),
   ('memberships'),
   ('reports'),
   ('secrets'),

@@ -50,6 +50,32 @@ TEST_F(DatabaseTest, BindsParametersByTheirNumbers) {
   EXPECT_EQ(joined, "bab");
 }
 
+TEST_F(DatabaseTest, RowsInsertedTogetherKeepEveryValue) {
+  const std::string bytes("\0\xff{\"", 4);
+  const std::optional<std::int64_t> none;
+  const std::vector<Params> rows{{"NULL", 1, none, Blob{bytes}},
+                                 {"", 2, INT64_MIN, Blob{""}},
+                                 {"NULL", 3, 7, std::nullopt},
+                                 {"{é,\"\\}", 4, none, std::nullopt}};
+  const auto inserted = must(database.write([&](Transaction& transaction) {
+    return transaction.sql.try_inserts(
+        R"(INSERT INTO codes (code, domain, link_id, owner_id, state, target, expires_at, options)
+           VALUES ($1, $1, $2, $2, $2, $1, $3, $4) ON CONFLICT DO NOTHING)",
+        rows, {"link_id", 1});
+  }));
+  EXPECT_THAT(inserted, ElementsAre(1, 1, 0, 1));
+
+  using Stored = std::tuple<std::string, std::optional<std::int64_t>, std::optional<std::string>>;
+  const auto stored = must(database.read([](Connection& sql) {
+    return sql.all(
+        "SELECT target, expires_at, options FROM codes ORDER BY link_id", {}, [](const Row& row) {
+          return Stored(row.text(0), row.maybe<std::int64_t>(1), row.maybe<std::string>(2));
+        });
+  }));
+  EXPECT_THAT(stored, ElementsAre(Stored("NULL", {}, bytes), Stored("", INT64_MIN, ""),
+                                  Stored("{é,\"\\}", {}, {})));
+}
+
 TEST_F(DatabaseTest, OneWritesFailureIsItsOwn) {
   commit("taken");
   constexpr int writers = 48;

@@ -19,7 +19,7 @@
 #include "infra/db/repos/db_link_repo.hpp"
 #include "infra/db/repos/db_link_search_repo.hpp"
 #include "infra/db/repos/db_route_repo.hpp"
-#include "infra/db/sqlite/text_index.hpp"
+#include "infra/db/text_index.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/store.hpp"
 
@@ -278,21 +278,39 @@ TEST_P(LinkStoreTest, ASearchFindsWhatANaiveOneWouldHoweverFarTheIndexHasGot) {
                service.edit(ana, LinkKey(code), {.url = next.url, .title = next.title})) {
       texts[code] = unicode.lower(*next.title + '\n' + next.url);
     }
-    if (random() % 4 == 0 && database.driver().engine() == db::Engine::sqlite) {
-      must(index.catch_up(1s, {}));
-    }
+    if (random() % 4 == 0) must(index.catch_up(1s, {}));
 
-    const std::string text = title(1 + turn % 4);
+    const std::string text = turn % 3 == 0 ? path(3) : title(1 + turn % 4);
     std::set<std::string> expected;
     std::set<std::string> found;
     for (const auto& [known, all] : texts) {
       if (all.find(unicode.lower(text)) != std::string::npos) expected.insert(known);
     }
-    for (const Link& link : must(finder.list(ana, {.text = text})).links) {
+    // One owner's few links are read without the index.
+    const account::Actor actor = turn % 5 == 0 ? ana : account::Actor::command_line();
+    for (const Link& link : must(finder.list(actor, {.text = text})).links) {
       found.emplace(link.key.code());
     }
     EXPECT_EQ(found, expected) << text;
   }
+}
+
+TEST_P(LinkStoreTest, TheTextIndexForgetsWhatWasEditedOrPurged) {
+  db::TextIndex index(database, clock);
+  const auto candidates = [&](const std::string& text) {
+    must(index.catch_up(1s, {}));
+    return must(database.read([&](db::Connection& sql) {
+      return db::TextIndex::candidates(sql, std::array{text}).value();
+    }));
+  };
+  const LinkId id = make("secret", "page").id;
+  make("other");
+  EXPECT_THAT(candidates("secret"), ElementsAre(id));
+  must(service.edit(ana, LinkKey("page"), {.url = "https://example.com/private"}));
+  EXPECT_THAT(candidates("secret"), ElementsAre());
+  EXPECT_THAT(candidates("private"), ElementsAre(id));
+  must(service.purge(ana, LinkKey("page")));
+  EXPECT_THAT(candidates("private"), ElementsAre());
 }
 
 TEST_P(LinkStoreTest, ALookupOfManyCodesGivesEachItsOwnRoute) {

@@ -51,8 +51,9 @@ def test_copy_fills_a_database_that_is_distributed_already(tinyhop, cluster):
 
 def test_an_exact_hit_reads_one_shard(tinyhop, cluster):
     cluster.distribute()
-    plan = cluster.sql("EXPLAIN SELECT short_target FROM codes WHERE code = 'a' AND domain = ''")
-    assert "Task Count: 1\n" in plan
+    lookup = "EXPLAIN SELECT short_target FROM codes WHERE domain = '' AND code IN ({})"
+    assert "Task Count: 1\n" in cluster.sql(lookup.format("'a'"))
+    assert "Task Count: 2\n" in cluster.sql(lookup.format("'a', 'b', 'a', 'a'"))
 
 
 def test_an_edit_leaves_no_old_target_in_another_instances_cache(tinyhop, cluster):

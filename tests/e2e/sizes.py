@@ -4,16 +4,19 @@ import sqlite3
 from contextlib import closing
 
 from citus import psql
+from harness import eventually
 from traffic import stock
 from wire import Wire
 
 LINKS = 50_000
+BACKLOG = "SELECT count(*) FROM link_search_backlog"
 PATH = "2027/articles/a-headline-of-ordinary-length?utm_source=newsletter&utm_c=12"  # 100 in all.
 
 
 def bytes_by_table(tinyhop):
     """With indexes, and without the tables that are emptied as they fill."""
     if url := tinyhop.settings.get("database.url"):
+        eventually(lambda: psql(url, BACKLOG) == "0", timeout=60)
         rows = psql(
             url,
             """VACUUM; SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables""",
@@ -21,12 +24,12 @@ def bytes_by_table(tinyhop):
         sizes = {name: int(size) for name, size in (row.split("|") for row in rows.split())}
     else:
         with closing(sqlite3.connect(tinyhop.folder / "tinyhop.db")) as database:
-            with database:
-                database.execute("DELETE FROM link_search_backlog")  # Which indexes them.
+            eventually(lambda: database.execute(BACKLOG).fetchone() == (0,), timeout=60)
             query = """SELECT tbl_name, sum(pgsize)
                        FROM dbstat JOIN sqlite_schema USING (name) GROUP BY tbl_name"""
             sizes = dict(database.execute(query))
-    return {name: size for name, size in sizes.items() if name not in ("changes", "visit_journal")}
+    queues = "changes", "link_search_backlog", "visit_journal"
+    return {name: size for name, size in sizes.items() if name not in queues}
 
 
 def print_growth(title, before, after):

@@ -82,7 +82,7 @@ def test_domains_visit_limits_imported_clicks_and_queued_events_carry_on(
     server.start({"database.url": target.url})
     visits = [server.public.visit("twice", {"Host": "b.example"}) for _ in range(2)]
     assert [visit.status for visit in visits] == [302, 410]
-    assert target.sql("SELECT clicks FROM imported_totals") == "70"
+    assert target.sql("SELECT sum(imported_clicks) FROM click_counts") == "70"
     ana, admin = server.public.with_headers(ana.headers), server.admin.with_headers(admin.headers)
     ana.shorten("https://example.com/after")
     assert admin.get(WEBHOOKS).json["webhooks"][0]["queued"] == 2

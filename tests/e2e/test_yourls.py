@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 import pytest
+from harness import eventually
 
 API = "/yourls-api.php"
 URL = "https://example.com/a?b=1&c=<2>"
@@ -118,6 +119,26 @@ def test_stats_rank_and_sum_the_callers_own_links(ask, ana, bob):
     totals = {"total_links": 3, "total_clicks": 6}
     assert ask("db-stats")["db-stats"] == totals
     assert ask("stats") == {"stats": totals, "message": "success", "statusCode": "200"}
+
+
+def test_totals_follow_clicks_and_links_that_go(server, ask, ana, bob):
+    def totals():
+        return tuple(ask("db-stats")["db-stats"].values())
+
+    rows = [f"https://example.com/{n},c{n},{10**n}" for n in (1, 2, 3)]
+    ana.post("/api/v1/import", body="\n".join(["url,code,clicks", *rows])).expect(200)
+    bob.shorten(URL, code="bobs")
+    for code in "c1", "c2", "c3", "bobs":
+        ana.visit(code)
+    eventually(lambda: totals() == (3, 1113))
+    ana.delete("/api/v1/links/c1/stats").expect(204)
+    assert totals() == (3, 1102)
+    ana.delete("/api/v1/links/c2?purge=true").expect(204)
+    assert totals() == (2, 1001)
+    server.run("transfer", "bob", "ana")
+    eventually(lambda: totals() == (3, 1002))
+    server.run("transfer", "ana", "bob")
+    assert totals() == (0, 0)
 
 
 def test_flooding_is_429(tinyhop):

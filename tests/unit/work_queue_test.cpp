@@ -31,5 +31,20 @@ TEST(WorkQueue, RefusesWhenFullAndTakesWhatWaitsInOneBatch) {
   EXPECT_THAT(batches, ::testing::ElementsAre(1, 3));
 }
 
+TEST(WorkQueue, AThreadThatIsStuckHoldsUpNoLaterJob) {
+  std::latch go_on(1);
+  std::atomic<int> started = 0;
+  WorkQueue<int> queue({.name = "test", .threads = 4, .capacity = 8, .batch = 8, .busy_threads = 1},
+                       [&](auto /*jobs*/) {
+                         ++started;
+                         go_on.wait();
+                       });
+  for (int job = 1; job <= 3; ++job) {
+    EXPECT_TRUE(queue.try_push(job));
+    EXPECT_TRUE(testing::eventually([&] { return started == job; }));
+  }
+  go_on.count_down();
+}
+
 }  // namespace
 }  // namespace tinyhop::system

@@ -2,7 +2,7 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/transfers.hpp"
-#include "infra/system/process.hpp"
+#include "infra/system/bulk_work.hpp"
 #include "infra/transfer/export_job.hpp"
 
 namespace tinyhop::app {

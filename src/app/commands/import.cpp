@@ -8,7 +8,7 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/transfers.hpp"
-#include "infra/system/process.hpp"
+#include "infra/system/bulk_work.hpp"
 #include "infra/transfer/import_json.hpp"
 
 namespace tinyhop::app {

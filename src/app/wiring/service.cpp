@@ -1,12 +1,12 @@
 #include "app/wiring/service.hpp"
 
 #include "infra/db/change_feed.hpp"
-#include "infra/db/sqlite/text_index.hpp"
+#include "infra/db/text_index.hpp"
 #include "infra/http/api/creation_routes.hpp"
 #include "infra/http/api/domain_routes.hpp"
 #include "infra/http/api/link_routes.hpp"
 #include "infra/http/api/service_routes.hpp"
-#include "infra/system/process.hpp"
+#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::app {
 
@@ -37,19 +37,20 @@ Service::Service(Links& links, Visits& visits, api::TrustedProxies proxies,
   jobs_.emplace_back("domains", 1s, core_.log,
                      [this](const auto& /*stop*/) { return links_.domains.refresh(); });
   jobs_.emplace_back("clean-up", 2s, core_.log, std::bind_front(&Service::clean_up, this));
-  if (core_.database.driver().engine() == db::Engine::sqlite) {
-    jobs_.emplace_back(
-        "text index", 250ms, core_.log,
-        [index = db::TextIndex(core_.database, core_.clock)](const auto& stop) mutable {
-          system::give_way_to_servers();
-          return index.catch_up(250ms, stop);
-        });
-  }
+  jobs_.emplace_back(
+      "text index", 250ms, core_.log,
+      [index = db::TextIndex(core_.database, core_.clock)](const auto& stop) mutable {
+        system::give_way_to_servers();
+        return index.catch_up(250ms, stop);
+      });
 }
 
 api::Dispatcher::Ports Service::ports_with(account::Authenticator& gate, const Web::Face& face) {
-  return {gate,     face.cookie,  face.refusals, *links_.limits,
-          proxies_, core_.random, core_.clock,   core_.log};
+  // Two keep the server and PostgreSQL both busy. More would only be smaller.
+  const std::size_t creation_groups =
+      std::min<std::size_t>(2, core_.database.driver().capacity(db::Driver::Use::writing));
+  return {gate,         face.cookie, face.refusals, *links_.limits, proxies_,
+          core_.random, core_.clock, core_.log,     creation_groups};
 }
 
 api::Routes Service::public_routes() {

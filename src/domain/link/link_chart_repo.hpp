@@ -15,8 +15,8 @@ struct LinkTotals {
   std::int64_t clicks = 0;
 };
 
-// Sums and ranks one owner's links, except the deleted ones. The time grows with the links counted
-// or skipped. Calls may block, and are safe from any thread.
+// Sums and ranks one owner's links, except the deleted ones. The time grows with the links that
+// are deleted or skipped. Calls may block, and are safe from any thread.
 class LinkChartRepo {
  public:
   virtual ~LinkChartRepo() = default;

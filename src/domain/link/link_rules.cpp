@@ -117,10 +117,10 @@ Status LinkRules::status(const Link& link) const {
 }
 
 bool LinkRules::may_occur(Status status) const {
-  const Screen& screen = ports_.screen;
-  if (status == Status::suspended) return screen.may_give(Bar::suspended_owner);
-  return status != Status::banned || screen.may_give(Bar::banned_host) ||
-         screen.may_give(Bar::host_not_allowed);
+  constexpr std::array bars{Bar::banned_host, Bar::host_not_allowed, Bar::suspended_owner};
+  const auto gives_it = [&](Bar bar) { return status_of(State::live, {}, bar, {}) == status; };
+  const auto is_possible = [&](Bar bar) { return gives_it(bar) && ports_.screen.may_give(bar); };
+  return std::ranges::none_of(bars, gives_it) || std::ranges::any_of(bars, is_possible);
 }
 
 Result<std::string> LinkRules::line(std::string_view input, std::size_t max_size) const {

@@ -97,6 +97,12 @@ T first_column(const Row& row) {
   return row.get<T>(0);
 }
 
+// An integer column in which no two of some rows have the same value.
+struct RowLabel {
+  std::string_view column;
+  std::size_t parameter;  // Counted from 0.
+};
+
 // Used by one thread at a time. Statements are prepared once and kept, so `sql` must come from a
 // small set of texts, never from a user's. A row handler must not use the connection.
 class Connection {
@@ -126,6 +132,18 @@ class Connection {
   }
 
   void queue(std::string_view sql, const Params& params = {}) { queue_each(sql, {&params, 1}); }
+
+  // Like `queue_each`, for an insert whose `VALUES ($1, $2, …)` holds all its parameters and
+  // nothing else. The rows may go as one statement.
+  virtual void queue_inserts(std::string_view insert, std::span<const Params> rows) {
+    queue_each(insert, rows);
+  }
+
+  // Like `run_each`, for such an insert that ends in ON CONFLICT DO NOTHING.
+  virtual std::vector<std::int64_t> try_inserts(std::string_view insert,
+                                                std::span<const Params> rows, RowLabel /*label*/) {
+    return run_each(insert, rows);
+  }
 
   // Any number of statements, without parameters.
   virtual void run_script(std::string_view sql) = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "infra/db/migrator.hpp"
@@ -10,9 +11,10 @@
 namespace tinyhop::db {
 namespace {
 
-constexpr std::int64_t rows_per_round_trip = 1000;
+constexpr std::size_t bytes_per_round_trip = 1 << 18;
+constexpr std::int64_t rows_per_fetch = 1000;
 
-// Each engine builds its own index of text from `links`.
+// Each engine builds its own index of text, from a backlog of all the links.
 bool is_text_index(std::string_view table) {
   return table.starts_with("link_search");
 }
@@ -64,8 +66,8 @@ class CopiedTable {
                        fmt::join(column_names(), R"(", ")"), fmt::join(numbers, ", $"));
   }
 
-  // They borrow from the row.
-  [[nodiscard]] Params values_in(const Row& row) const {
+  // They borrow from what is added to `texts`.
+  [[nodiscard]] Params values_in(const Row& row, std::deque<std::string>& texts) const {
     Params values;
     for (int index = 0; const Column& column : columns) {
       if (row.is_null(index)) {
@@ -73,9 +75,9 @@ class CopiedTable {
       } else if (column.type == Column::Type::integer) {
         values.emplace_back(row.integer(index));
       } else if (column.type == Column::Type::text) {
-        values.emplace_back(row.text(index));
+        values.emplace_back(texts.emplace_back(row.text(index)));
       } else {
-        values.emplace_back(Blob{row.blob(index)});
+        values.emplace_back(Blob{texts.emplace_back(row.blob(index))});
       }
       ++index;
     }
@@ -88,13 +90,15 @@ class CopiedTable {
 
 // Equal for the same rows in any order.
 struct TableChecksum {
-  void add(const Params& values) {
+  // Returns about how many bytes they take.
+  std::size_t add(const Params& values) {
     std::string bytes;
     for (const Value& value : values) {
       std::visit([&](const auto& content) { bytes += spelled(content); }, value.content);
     }
     sum += std::hash<std::string>()(bytes);
     ++rows;
+    return bytes.size();
   }
 
   bool operator==(const TableChecksum&) const = default;
@@ -129,6 +133,7 @@ class DatabaseCopy {
         return Error{Fault::unavailable, "in the table " + table.name + ": " + failure.what()};
       }
     }
+    target_->run("INSERT INTO link_search_backlog SELECT id FROM links");
     source_->run("COMMIT");
     if (source_number("PRAGMA data_version") != version) {
       return Error{Fault::conflict, "the SQLite database changed meanwhile; stop the server first"};
@@ -164,13 +169,21 @@ class DatabaseCopy {
     const std::int64_t total = source_number("SELECT count(*) FROM " + table.name);
     const std::string insert = table.insert();
     TableChecksum written;
-    source_->run(table.select(), {}, [&](const Row& row) {
-      const Params values = table.values_in(row);
-      written.add(values);
-      if (written.rows % rows_per_round_trip != 0) return target_->queue(insert, values);
-      target_->run(insert, values);
+    std::vector<Params> rows;
+    std::deque<std::string> texts;
+    std::size_t bytes = 0;
+    const auto send = [&] {
+      target_->queue_inserts(insert, std::exchange(rows, {}));
+      target_->run("SELECT 1");
+      texts.clear();
+      bytes = 0;
       on_progress_({table.name, written.rows, total, false});
+    };
+    source_->run(table.select(), {}, [&](const Row& row) {
+      bytes += written.add(rows.emplace_back(table.values_in(row, texts)));
+      if (bytes >= bytes_per_round_trip) send();
     });
+    if (!rows.empty()) send();
     if (read_back(table) != written) {
       return Error{Fault::internal, "the table " + table.name + " did not read back as written"};
     }
@@ -186,8 +199,9 @@ class DatabaseCopy {
     target_->run("DECLARE " + cursor + " NO SCROLL CURSOR FOR " + table.select());
     TableChecksum found;
     for (std::int64_t before = -1; std::exchange(before, found.rows) != found.rows;) {
-      target_->run(fmt::format("FETCH {} FROM {}", rows_per_round_trip, cursor), {},
-                   [&](const Row& row) { found.add(table.values_in(row)); });
+      std::deque<std::string> texts;
+      target_->run(fmt::format("FETCH {} FROM {}", rows_per_fetch, cursor), {},
+                   [&](const Row& row) { found.add(table.values_in(row, texts)); });
     }
     target_->run("CLOSE " + cursor);
     return found;

@@ -13,9 +13,15 @@ namespace tinyhop::db {
 class Database::Impl {
  public:
   struct Write {
+    void forget_effects() {
+      changes.clear();
+      last_steps.clear();
+    }
+
     const Task<Transaction>& task;
     Result<void> outcome{};
     std::vector<Change> changes{};
+    decltype(Transaction::last_steps) last_steps{};
     telemetry::TraceContext trace = telemetry::TraceScope::current();
   };
 
@@ -103,15 +109,20 @@ class Database::Impl {
       changes.insert(changes.end(), write->changes.begin(), write->changes.end());
     }
     if (!changes.empty()) feed.append(sql, changes);
+    for (const Write* write : group) {
+      for (const auto& step : write->last_steps) step(sql);
+    }
     return any_succeeded;
   }
 
   static void run(Connection& sql, Write& write) {
     const telemetry::TraceScope trace(write.trace);
     Transaction transaction{sql};
-    write.changes.clear();
+    write.forget_effects();
     write.outcome = write.task(transaction);
-    if (write.outcome) write.changes = std::move(transaction.changes);
+    if (!write.outcome) return;
+    write.changes = std::move(transaction.changes);
+    write.last_steps = std::move(transaction.last_steps);
   }
 
   // So that one write's failure is its own.
@@ -124,7 +135,7 @@ class Database::Impl {
       using enum Failure::Kind;
       if (failure.kind() == unavailable || failure.kind() == contended) throw;
       write.outcome = report(failure);
-      write.changes.clear();
+      write.forget_effects();
       sql.run("ROLLBACK TO one_write");
     }
     if (!write.outcome) sql.queue("RELEASE one_write");

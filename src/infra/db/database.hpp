@@ -25,6 +25,10 @@ struct Transaction {
 
   // Told to every process's listeners if the write commits.
   std::vector<Change> changes{};
+
+  // For rows that many writers update, in a write that has changes. They run when its commit holds
+  // the change feed's lock, so they cannot deadlock.
+  std::vector<std::function<void(Connection&)>> last_steps{};
 };
 
 // What every repository sits on: pooled reads, and writes that share commits. Safe from any thread.

@@ -22,8 +22,4 @@ class StopSignals {
 // The usual limit of 1,024 open files is far below what a server needs, and may be raised freely.
 void raise_open_file_limit();
 
-// Marks this thread for good as one of bulk work: a thread that wakes takes the core from it. It
-// keeps a fair part of a busy core, as it may hold a lock that others wait for.
-void give_way_to_servers();
-
 }  // namespace tinyhop::system

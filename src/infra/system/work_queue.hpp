@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -23,6 +24,10 @@ class WorkQueue {
     std::size_t threads;
     std::size_t capacity;
     std::size_t batch = 1;  // The most jobs that a thread takes at once.
+
+    // While so many threads work, jobs gather for the next that is done. Another steps in only if
+    // they are slow, or for a whole batch.
+    std::size_t busy_threads = threads;
   };
 
   // `work` must not throw.
@@ -70,13 +75,27 @@ class WorkQueue {
   bool take(std::vector<Job>& batch) {
     std::unique_lock lock(mutex_);
     ++idle_;
-    arrived_.wait(lock, [&] { return stopping_ || !jobs_.empty(); });
+    await_turn(lock);
     --idle_;
     if (stopping_) return false;
     const auto end = jobs_.begin() + std::min(jobs_.size(), shape_.batch);
     std::move(jobs_.begin(), end, std::back_inserter(batch));
     jobs_.erase(jobs_.begin(), end);
+    if (!jobs_.empty()) arrived_.notify_one();
     return true;
+  }
+
+  void await_turn(std::unique_lock<std::mutex>& lock) {
+    constexpr std::chrono::milliseconds patience(10);
+    for (;; arrived_.wait_until(lock, last_turn_ + patience)) {
+      arrived_.wait(lock, [&] { return stopping_ || !jobs_.empty(); });
+      const auto now = std::chrono::steady_clock::now();
+      const bool has_room = threads_.size() - idle_ < shape_.busy_threads;
+      if (stopping_ || has_room || jobs_.size() >= shape_.batch || now >= last_turn_ + patience) {
+        last_turn_ = now;
+        return;
+      }
+    }
   }
 
   Shape shape_;
@@ -86,6 +105,7 @@ class WorkQueue {
   std::condition_variable arrived_;
   std::deque<Job> jobs_;
   std::size_t idle_ = 0;
+  std::chrono::steady_clock::time_point last_turn_;
   bool stopping_ = false;
   std::vector<std::jthread> threads_;  // Last, so that they are joined first.
 };

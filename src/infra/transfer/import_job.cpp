@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "domain/ascii.hpp"
+#include "infra/system/bulk_work.hpp"
 #include "infra/transfer/arrivals.hpp"
 
 namespace tinyhop::transfer {
@@ -46,6 +47,7 @@ Result<std::size_t> ImportJob::read(std::string_view piece, bool is_last) {
 
 Result<void> ImportJob::on_row(std::int64_t line, const Result<const Record*>& record) {
   ++rows_read_;
+  system::offer_core();
   Result<void> queued = record ? enqueue(line, **record) : record.error();
   if (queued.is(Fault::unavailable) || queued.is(Fault::internal)) return queued;
   if (!queued) remarks_.push_back({Remark::Kind::refused, line, queued.error().message()});

@@ -8,9 +8,11 @@
 #include <algorithm>
 #include <exception>
 #include <list>
+#include <unordered_set>
 
-#include "infra/db/postgres/wire_format.hpp"
+#include "infra/db/postgres/bulk_insert.hpp"
 #include "infra/db/statement_span.hpp"
+#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::db::postgres {
 namespace {
@@ -45,12 +47,13 @@ class Session final : public Connection {
                                      const IndexedRowHandler& on_row) override {
     if (sets.empty()) return {};
     const StatementSpan span(engine(), sql);
-    send(sql, sets, Awaited::Kind::wanted);
+    send(sql, types_of(sets), sets, Awaited::Kind::wanted);
     std::vector<std::int64_t> changed;
     changed.reserve(sets.size());
     collect([&](PGresult& result) {
       for (int row = 0; on_row && row < PQntuples(&result); ++row) {
         on_row(changed.size(), ResultRow(result, row));
+        system::offer_core();
       }
       if (sql == "COMMIT") check_commit(result);
       changed.push_back(rows_changed(result));
@@ -59,7 +62,34 @@ class Session final : public Connection {
   }
 
   void queue_each(std::string_view sql, std::span<const Params> sets) override {
-    if (!sets.empty()) send(sql, sets, Awaited::Kind::queued);
+    if (!sets.empty()) send(sql, types_of(sets), sets, Awaited::Kind::queued);
+  }
+
+  void queue_inserts(std::string_view insert, std::span<const Params> rows) override {
+    if (rows.size() < 2) return queue_each(insert, rows);
+    const BulkInsert bulk(insert, rows);
+    send(bulk.sql, bulk.types, std::array{bulk.params()}, Awaited::Kind::queued);
+  }
+
+  std::vector<std::int64_t> try_inserts(std::string_view insert, std::span<const Params> rows,
+                                        RowLabel label) override {
+    if (rows.size() < 2) return run_each(insert, rows, {});
+    const StatementSpan span(engine(), insert);
+    const BulkInsert bulk(insert, rows);
+    send(bulk.sql + " RETURNING " + std::string(label.column), bulk.types,
+         std::array{bulk.params()}, Awaited::Kind::wanted);
+    std::unordered_set<std::int64_t> inserted;
+    collect([&](PGresult& result) {
+      for (int row = 0; row < PQntuples(&result); ++row) {
+        inserted.insert(ResultRow(result, row).integer(0));
+      }
+    });
+    std::vector<std::int64_t> counts;
+    counts.reserve(rows.size());
+    for (const Params& row : rows) {
+      counts.push_back(inserted.contains(std::get<std::int64_t>(row[label.parameter].content)));
+    }
+    return counts;
   }
 
   void run_script(std::string_view sql) override {
@@ -148,10 +178,11 @@ class Session final : public Connection {
     return statements_.begin();
   }
 
-  void send(std::string_view sql, std::span<const Params> sets, Awaited::Kind kind) {
+  void send(std::string_view sql, std::vector<Oid> types, std::span<const Params> sets,
+            Awaited::Kind kind) {
     constexpr std::size_t statements_per_flush = 256;  // Keeps libpq's buffer small.
     require(PQenterPipelineMode(raw()) == 1);
-    const auto statement = prepared(sql, types_of(sets));
+    const auto statement = prepared(sql, std::move(types));
     for (const Params& params : sets) {
       arguments_.assign(params);
       require(PQsendQueryPrepared(raw(), statement->name.c_str(), static_cast<int>(params.size()),

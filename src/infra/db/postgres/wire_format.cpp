@@ -17,12 +17,26 @@ constexpr Oid bytea_type = 17;
 constexpr Oid int8_type = 20;
 constexpr Oid int4_type = 23;
 constexpr Oid text_type = 25;
+constexpr Oid bytea_array_type = 1001;
+constexpr Oid text_array_type = 1009;
+constexpr Oid int8_array_type = 1016;
 
 template <class T>
 T bytes_as(const char* bytes) {
   T value;
   std::memcpy(&value, bytes, sizeof value);
   return value;
+}
+
+// A value's bytes, or nothing for NULL. Those of an integer are put in `number`.
+std::optional<std::string_view> bytes_of(const Value& value, std::uint64_t& number) {
+  if (const auto* integer = std::get_if<std::int64_t>(&value.content)) {
+    number = htobe64(static_cast<std::uint64_t>(*integer));
+    return std::string_view(reinterpret_cast<const char*>(&number), sizeof number);
+  }
+  if (const auto* text = std::get_if<std::string_view>(&value.content)) return *text;
+  if (const auto* blob = std::get_if<Blob>(&value.content)) return blob->bytes;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -38,24 +52,40 @@ std::vector<Oid> types_of(std::span<const Params> sets) {
   return types;
 }
 
+Oid array_type_of(Oid element_type) {
+  if (element_type == int8_type) return int8_array_type;
+  return element_type == text_type ? text_array_type : bytea_array_type;
+}
+
+std::string array_of(std::span<const Params> sets, std::size_t index, Oid element_type) {
+  constexpr std::uint32_t null_length = -1;
+  std::string array;
+  array.reserve(32 + 12 * sets.size());
+  const auto add_word = [&](std::size_t word) {
+    const std::uint32_t big_endian = htobe32(static_cast<std::uint32_t>(word));
+    array.append(reinterpret_cast<const char*>(&big_endian), sizeof big_endian);
+  };
+  // One dimension that may hold NULL, of this type and length, counted from 1.
+  for (const std::size_t word : {1UL, 1UL, std::size_t{element_type}, sets.size(), 1UL}) {
+    add_word(word);
+  }
+  for (std::uint64_t number = 0; const Params& params : sets) {
+    const std::optional<std::string_view> bytes = bytes_of(params[index], number);
+    add_word(bytes ? bytes->size() : null_length);
+    array += bytes.value_or("");
+  }
+  return array;
+}
+
 void Arguments::assign(const Params& params) {
   values.assign(params.size(), nullptr);
   lengths.assign(params.size(), 0);
   formats.assign(params.size(), binary_format);
   integers.resize(params.size());
   for (std::size_t index = 0; index < params.size(); ++index) {
-    const auto point_to = [&](std::string_view bytes) {
-      values[index] = bytes.empty() ? "" : bytes.data();  // A null pointer would stand for NULL.
-      lengths[index] = static_cast<int>(bytes.size());
-    };
-    const auto& content = params[index].content;
-    if (const auto* number = std::get_if<std::int64_t>(&content)) {
-      integers[index] = htobe64(static_cast<std::uint64_t>(*number));
-      point_to({reinterpret_cast<const char*>(&integers[index]), sizeof *number});
-    } else if (const auto* text = std::get_if<std::string_view>(&content)) {
-      point_to(*text);
-    } else if (const auto* blob = std::get_if<Blob>(&content)) {
-      point_to(blob->bytes);
+    if (const std::optional<std::string_view> bytes = bytes_of(params[index], integers[index])) {
+      values[index] = bytes->empty() ? "" : bytes->data();  // A null pointer would stand for NULL.
+      lengths[index] = static_cast<int>(bytes->size());
     }
   }
 }

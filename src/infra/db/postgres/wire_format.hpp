@@ -17,6 +17,11 @@ inline constexpr Oid any_type = 0;
 
 std::vector<Oid> types_of(std::span<const Params> sets);
 
+Oid array_type_of(Oid element_type);
+
+// The parameter at `index` of every set, as the bytes of an array.
+std::string array_of(std::span<const Params> sets, std::size_t index, Oid element_type);
+
 // One set of parameters at a time, in the arrays that PQsendQueryPrepared takes.
 struct Arguments {
   // Borrows the text and bytes of `params`.

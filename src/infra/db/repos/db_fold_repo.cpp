@@ -61,7 +61,9 @@ void find_owners(Connection& sql, std::span<visit::LinkVisits> links) {
 void add_to_totals(Connection& sql, std::span<const visit::LinkVisits> links, Instant now) {
   std::vector<Params> additions;
   additions.reserve(links.size());
+  std::map<AccountId, ClickCount> by_owner;
   for (const auto& visits : links) {
+    if (visits.owner) by_owner[*visits.owner].all += visits.clicks;
     additions.push_back({visits.link, visits.clicks, visits.bots, visits.last_click_at, now});
   }
   sql.run_each(R"(UPDATE link_totals
@@ -70,6 +72,7 @@ void add_to_totals(Connection& sql, std::span<const visit::LinkVisits> links, In
                                              THEN $4 ELSE last_visited_at END
                   WHERE link_id = $1)",
                additions);
+  for (const auto& [owner, clicks] : by_owner) add_clicks(sql, owner, clicks);
 }
 
 void finish_fold(Connection& sql, const visit::Fold& fold) {

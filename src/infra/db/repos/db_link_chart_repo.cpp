@@ -4,20 +4,19 @@
 
 namespace tinyhop::db {
 
-// All less the deleted, as each of the two has an index that their difference lacks.
+// The counts that are kept, less the deleted links, which an index of their own finds.
 Result<link::LinkTotals> DbLinkChartRepo::totals(AccountId owner) {
   return database_.read([&](Connection& sql) {
-    const auto totals_of = [&](const std::string& rows) {
-      const auto read = [](const Row& row) {
-        return link::LinkTotals{row.integer(0), row.integer(1)};
-      };
-      return *sql.one("SELECT count(*), CAST(sum(t.clicks) AS BIGINT) FROM " + rows, {owner}, read);
-    };
-    const link::LinkTotals all = totals_of("link_totals t WHERE t.owner_id = $1");
-    const link::LinkTotals deleted = totals_of(
-        R"(links l CROSS JOIN link_totals t
-           WHERE t.link_id = l.id AND l.owner_id = $1 AND l.state <> 0 AND l.state = 3)");
-    return link::LinkTotals{all.links - deleted.links, all.clicks - deleted.clicks};
+    const auto clicks = sql.one("SELECT clicks FROM click_counts WHERE owner_id = $1", {owner},
+                                first_column<std::int64_t>);
+    link::LinkTotals totals{LinkTables::count(sql, owner), clicks.value_or(0)};
+    sql.run(R"(SELECT count(*), CAST(sum(t.clicks) AS BIGINT) FROM links l CROSS JOIN link_totals t
+               WHERE t.link_id = l.id AND l.owner_id = $1 AND l.state <> 0 AND l.state = 3)",
+            {owner}, [&](const Row& deleted) {
+              totals.links -= deleted.integer(0);
+              totals.clicks -= deleted.integer(1);
+            });
+    return totals;
   });
 }
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "domain/percent.hpp"
-#include "infra/db/sqlite/text_index.hpp"
+#include "infra/db/id_list.hpp"
+#include "infra/db/like_pattern.hpp"
+#include "infra/db/text_index.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -55,15 +57,6 @@ Plan plan_for(const LinkFilter& filter, Order order, bool ids_are_known) {
   return {"link_totals t CROSS JOIN links l", "", "t.owner_id", ""};
 }
 
-std::string like_pattern(std::string_view text) {
-  std::string pattern = "%";
-  for (const char c : text) {
-    if (c == '%' || c == '_' || c == '\\') pattern += '\\';
-    pattern += c;
-  }
-  return pattern + '%';
-}
-
 void require_state(Query& query, const LinkFilter& filter) {
   if (!filter.state) {
     query.require("l.state <> {}", static_cast<int>(link::State::deleted));
@@ -84,21 +77,28 @@ void require_domain(Query& query, const std::string& domain) {
 
 // What a search for some text looks for. A target is ASCII, with other letters percent-encoded.
 struct Wanted {
-  Wanted(Connection& sql, const std::string& text) {
-    const std::string encoded =
-        ascii::lower(percent::encode(text, [](char c) { return ascii::is_ascii(c) && c != ' '; }));
-    in_words = like_pattern(text);
-    in_target = like_pattern(encoded);
-    if (sql.engine() == Engine::sqlite) narrowing = TextIndex::narrowing(sql, {text, encoded});
+  Wanted(Connection& sql, const LinkFilter& filter) {
+    if (filter.text.empty()) return;
+    std::vector spellings{filter.text};
+    const auto is_kept = [](char c) { return ascii::is_ascii(c) && c != ' '; };
+    if (!std::ranges::all_of(filter.text, is_kept)) {
+      spellings.push_back(ascii::lower(percent::encode(filter.text, is_kept)));
+    }
+    in_words = like_pattern(spellings.front());
+    in_target = like_pattern(spellings.back());
+    // The index has everyone's links, so an owner's few are quicker read than looked up.
+    if (filter.owner && LinkTables::count(sql, *filter.owner) < TextIndex::most_candidates) return;
+    if (const auto ids = TextIndex::candidates(sql, spellings)) among.emplace(sql.engine(), *ids);
   }
 
   std::string in_words;
   std::string in_target;
-  std::optional<TextIndex::Candidates> narrowing;
+  std::optional<IdList> among;
 };
 
 void require_text(Query& query, const Wanted& wanted, Engine engine) {
-  if (wanted.narrowing) query.require("l.id IN ({})", wanted.narrowing->select(query.params));
+  if (wanted.among)
+    query.require("l.id {}", wanted.among->holds(query.bind(wanted.among->value())));
   const bool like_ignores_case = engine == Engine::sqlite;
   query.require(R"((l.words LIKE {} ESCAPE '\' OR l.target {} {} ESCAPE '\'))",
                 query.bind(wanted.in_words), like_ignores_case ? "LIKE" : "ILIKE",
@@ -115,8 +115,8 @@ Result<std::vector<link::Link>> DbLinkSearchRepo::list(const LinkFilter& filter,
 std::vector<link::Link> DbLinkSearchRepo::list(Connection& sql, const LinkFilter& filter,
                                                Order order, link::Cursor after,
                                                std::size_t limit) const {
-  const Wanted wanted(sql, filter.text);
-  const Plan plan = plan_for(filter, order, filter.target || wanted.narrowing);
+  const Wanted wanted(sql, filter);
+  const Plan plan = plan_for(filter, order, filter.target || wanted.among);
   Query query{LinkTables::select(plan.from)};
   if (!plan.join.empty()) query.require("{}", plan.join);
   const std::string owner = filter.owner ? query.bind(*filter.owner) : "";

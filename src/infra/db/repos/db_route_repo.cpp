@@ -33,7 +33,7 @@ struct RouteLookup {
     for (const std::size_t at : positions) sets.push_back({keys[at].code(), keys[at].domain()});
     sql.run_each(
         R"(SELECT link_id, owner_id, state, expires_at, target, options
-                    FROM codes WHERE code = $1 AND domain = $2)",
+           FROM codes WHERE code = $1 AND domain = $2)",
         sets, [&](std::size_t set, const Row& row) { routes[positions[set]] = read_route(row); });
   }
 

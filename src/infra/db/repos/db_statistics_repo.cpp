@@ -26,8 +26,8 @@ Result<void> DbStatisticsRepo::scan(std::span<const visit::Subject> subjects,
 
 Result<std::int64_t> DbStatisticsRepo::imported_clicks(std::span<const visit::Subject> subjects) {
   constexpr std::array queries{"SELECT imported_clicks FROM link_totals WHERE link_id = $1",
-                               "SELECT clicks FROM imported_totals WHERE owner_id = $1",
-                               "SELECT clicks FROM imported_totals WHERE owner_id >= $1"};
+                               "SELECT imported_clicks FROM click_counts WHERE owner_id = $1",
+                               "SELECT imported_clicks FROM click_counts WHERE owner_id >= $1"};
   if (subjects.empty()) return 0;
   std::vector<Params> ids;
   for (const visit::Subject& subject : subjects) ids.push_back({subject.id});

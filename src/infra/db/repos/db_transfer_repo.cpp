@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "infra/db/repos/visit_tables.hpp"
+#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -88,6 +89,7 @@ Result<void> DbTransferRepo::store(std::span<const Link* const> links) {
   std::vector<Params> targets;
   std::map<AccountId, std::int64_t> clicks;
   for (const Link* link : links) {
+    system::offer_core();
     targets.push_back(tables_.target_row(*link));
     if (link->clicks > 0) clicks[link->owner.id] += link->clicks;
   }
@@ -102,16 +104,16 @@ Result<void> DbTransferRepo::store(std::span<const Link* const> links) {
           all_free && std::ranges::count(LinkTables::claim_codes(transaction, slice), 0) == 0;
     });
     if (!all_free) return Error{Fault::code_taken, "a code was taken meanwhile"};
-    in_slices(links, [&](auto slice) { tables_.insert(transaction.sql, slice); });
+    in_slices(links, [&](auto slice) { tables_.insert(transaction, slice); });
     LinkTables::insert_targets(transaction.sql, targets);
-    for (const auto& [owner, sum] : clicks) add_imported_clicks(transaction.sql, owner, sum);
+    for (const auto& [owner, sum] : clicks) add_clicks(transaction.sql, owner, {sum, sum});
     return {};
   });
 }
 
 // Every commit writes most of the pages of `codes` anew, so few large ones are far faster.
 std::size_t DbTransferRepo::batch_size() const {
-  return writes_alone_ ? 65'536 : 4096;
+  return writes_alone_ && !system::is_giving_way() ? 65'536 : 4096;
 }
 
 void DbTransferRepo::watch_other_writers(Connection& sql) {

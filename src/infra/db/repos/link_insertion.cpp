@@ -34,7 +34,7 @@ class GroupInsertion {
     const Members duplicates = take_losers(winners, claim_targets(winners));
     const Members clashes =
         take_losers(winners, LinkTables::claim_codes(transaction_, links_of(winners)));
-    tables_.insert(sql_, links_of(winners));
+    tables_.insert(transaction_, links_of(winners));
     mark_creators(winners);
 
     release_fingerprints(duplicates);
@@ -89,8 +89,8 @@ class GroupInsertion {
       if (made.creator_mark)
         rows.push_back({made.link.id, made.creator_mark, made.link.created_at});
     }
-    sql_.queue_each("INSERT INTO link_creators (link_id, mark, created_at) VALUES ($1, $2, $3)",
-                    rows);
+    sql_.queue_inserts("INSERT INTO link_creators (link_id, mark, created_at) VALUES ($1, $2, $3)",
+                       rows);
   }
 
   bool replay(std::size_t member) {

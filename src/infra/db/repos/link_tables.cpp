@@ -1,10 +1,11 @@
 #include "infra/db/repos/link_tables.hpp"
 
 #include <deque>
+#include <map>
 
 #include "domain/ascii.hpp"
-#include "infra/db/bulk_insert.hpp"
 #include "infra/db/repos/visit_tables.hpp"
+#include "infra/db/text_index.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -45,6 +46,11 @@ class LinkRow {
             blob_or_null(options_)};
   }
 
+  [[nodiscard]] bool has_new_text(Connection& sql) const {
+    return *sql.one("SELECT words <> $2 OR target <> $3 FROM links WHERE id = $1",
+                    {link_.id, words_, link_.target.url()}, first_column<bool>);
+  }
+
  private:
   const Link& link_;
   link::PackedOptions options_;
@@ -83,9 +89,17 @@ std::vector<Params> tag_rows(std::span<const Link* const> links) {
 }
 
 void insert_tags(Connection& sql, std::span<const Link* const> links) {
-  queue_inserts(
-      sql, "INSERT INTO link_tags (owner_id, tag, created_at, link_id) VALUES ($1, $2, $3, $4)",
+  sql.queue_inserts(
+      "INSERT INTO link_tags (owner_id, tag, created_at, link_id) VALUES ($1, $2, $3, $4)",
       tag_rows(links));
+}
+
+void count_links(Transaction& transaction, AccountId owner, std::int64_t gained) {
+  transaction.last_steps.emplace_back([=](Connection& sql) {
+    sql.queue(R"(INSERT INTO link_counts (owner_id, links) VALUES ($1, $2)
+                 ON CONFLICT (owner_id) DO UPDATE SET links = link_counts.links + excluded.links)",
+              {owner, gained});
+  });
 }
 
 }  // namespace
@@ -129,6 +143,12 @@ std::optional<Link> LinkTables::load(Connection& sql, LinkId id) {
   return sql.one(select("links l CROSS JOIN link_totals t") + " AND l.id = $1", {id}, read);
 }
 
+std::int64_t LinkTables::count(Connection& sql, AccountId owner) {
+  return sql
+      .one("SELECT links FROM link_counts WHERE owner_id = $1", {owner}, first_column<std::int64_t>)
+      .value_or(0);
+}
+
 std::vector<std::int64_t> LinkTables::claim_codes(Transaction& transaction,
                                                   std::span<const Link* const> links) {
   std::vector<Params> rows;
@@ -137,8 +157,7 @@ std::vector<std::int64_t> LinkTables::claim_codes(Transaction& transaction,
   for (const Link* link : links) {
     rows.push_back(code_row(link->key, *link, options.emplace_back(link->options)));
   }
-  std::vector<std::int64_t> claimed = try_inserts(
-      transaction.sql,
+  std::vector<std::int64_t> claimed = transaction.sql.try_inserts(
       R"(INSERT INTO codes (code, domain, link_id, owner_id, state, expires_at, target, options)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING)",
       rows, {"link_id", 2});
@@ -151,41 +170,48 @@ std::vector<std::int64_t> LinkTables::claim_codes(Transaction& transaction,
   return claimed;
 }
 
-void LinkTables::insert(Connection& sql, std::span<const Link* const> links) const {
+void LinkTables::insert(Transaction& transaction, std::span<const Link* const> links) const {
+  Connection& sql = transaction.sql;
   std::deque<LinkRow> texts;
   std::vector<Params> rows;
   std::vector<Params> totals;
+  std::vector<LinkId> ids;
+  std::map<AccountId, std::int64_t> counts;
   for (const Link* link : links) {
     rows.push_back(texts.emplace_back(*link, unicode_).params());
     totals.push_back(
         {link->id, link->owner.id, link->visits_used, link->clicks, link->last_visited_at});
+    ids.push_back(link->id);
+    ++counts[link->owner.id];
   }
-  queue_inserts(
-      sql,
+  sql.queue_inserts(
       R"(INSERT INTO links (id, code, domain, owner_id, state, has_generated_code, created_at,
                             changed_at, expires_at, tags, aliases, title, words, target, options)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15))",
       rows);
-  queue_inserts(sql,
-                R"(INSERT INTO link_totals (link_id, owner_id, visits_used, clicks, imported_clicks,
+  sql.queue_inserts(
+      R"(INSERT INTO link_totals (link_id, owner_id, visits_used, clicks, imported_clicks,
                                   last_visited_at, last_used_at)
          VALUES ($1, $2, $3, $4, $4, $5, $5))",
-                totals);
-  // Not by a trigger, for which SQLite would journal each page that each row's insert touches.
-  if (sql.engine() == Engine::sqlite) {
-    sql.queue_each("INSERT INTO link_search_backlog VALUES ($1)", totals);
-  }
+      totals);
   insert_tags(sql, links);
+  TextIndex::admit(sql, ids);
+  for (const auto& [owner, gained] : counts) count_links(transaction, owner, gained);
 }
 
 void LinkTables::update(Transaction& transaction, const Link& before, const Link& after) const {
   Connection& sql = transaction.sql;
+  const LinkRow row(after, unicode_);
+  if (row.has_new_text(sql)) {
+    TextIndex::withdraw(sql, after.id);
+    TextIndex::admit(sql, std::array{after.id});
+  }
   sql.run(R"(UPDATE links
              SET code = $2, domain = $3, owner_id = $4, state = $5, has_generated_code = $6,
                  created_at = $7, changed_at = $8, expires_at = $9, tags = $10, aliases = $11,
                  title = $12, words = $13, target = $14, options = $15
              WHERE id = $1)",
-          LinkRow(after, unicode_).params());
+          row.params());
   rewrite_codes(transaction, after);
   unindex(sql, before);
   insert_tags(sql, std::array{&after});
@@ -193,6 +219,8 @@ void LinkTables::update(Transaction& transaction, const Link& before, const Link
   if (after.owner.id != before.owner.id) {
     transfer_visits(transaction, after.id, after.owner.id);
     sql.run("UPDATE link_totals SET owner_id = $2 WHERE link_id = $1", {after.id, after.owner.id});
+    count_links(transaction, before.owner.id, -1);
+    count_links(transaction, after.owner.id, 1);
   }
 }
 
@@ -204,7 +232,9 @@ void LinkTables::erase(Transaction& transaction, const Link& link) const {
                               .state = link::State::purged,
                               .aliases = link.aliases});
   unindex(sql, link);
+  TextIndex::withdraw(sql, link.id);
   erase_visits(transaction, link.id);
+  count_links(transaction, link.owner.id, -1);
   sql.run("DELETE FROM link_totals WHERE link_id = $1", {link.id});
   sql.run("DELETE FROM link_creators WHERE link_id = $1", {link.id});
   sql.run("DELETE FROM links WHERE id = $1", {link.id});
@@ -217,9 +247,9 @@ Params LinkTables::target_row(const Link& link, std::optional<LinkId> slot) cons
 
 std::vector<std::int64_t> LinkTables::insert_targets(Connection& sql,
                                                      std::span<const Params> rows) {
-  return try_inserts(sql, R"(INSERT INTO link_targets (target_hash, owner_id, slot, link_id)
+  return sql.try_inserts(R"(INSERT INTO link_targets (target_hash, owner_id, slot, link_id)
                          VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING)",
-                     rows, {"link_id", 3});
+                         rows, {"link_id", 3});
 }
 
 std::int64_t LinkTables::hash_of(const link::Target& target) const {

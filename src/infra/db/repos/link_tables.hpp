@@ -28,12 +28,15 @@ class LinkTables {
   static link::Link read(const Row& row);
   static std::optional<link::Link> load(Connection& sql, LinkId id);
 
+  // In any state.
+  static std::int64_t count(Connection& sql, AccountId owner);
+
   // Gives each link the code in its key. The result says for which that worked.
   static std::vector<std::int64_t> claim_codes(Transaction& transaction,
                                                std::span<const link::Link* const> links);
 
   // All other rows of new links, except those in `link_targets`.
-  void insert(Connection& sql, std::span<const link::Link* const> links) const;
+  void insert(Transaction& transaction, std::span<const link::Link* const> links) const;
 
   // Its code must have been claimed.
   void update(Transaction& transaction, const link::Link& before, const link::Link& after) const;

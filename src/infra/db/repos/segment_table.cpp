@@ -1,7 +1,6 @@
 #include "infra/db/repos/segment_table.hpp"
 
 #include "domain/visit/rewriting.hpp"
-#include "infra/db/bulk_insert.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -74,7 +73,7 @@ void add_segments(Connection& sql, std::vector<visit::NewSegment> segments) {
   for (const auto& added : segments) {
     rows.push_back(segment_row(added, parts[rows.size()], Detail::kept));
   }
-  queue_inserts(sql, insert_segment, rows);
+  sql.queue_inserts(insert_segment, rows);
 }
 
 std::vector<visit::Segment> take_segments(Connection& sql, visit::Subject subject, visit::Day day) {

@@ -8,11 +8,13 @@ void queue_visit_moves(Connection& sql, LinkId link, std::optional<AccountId> ne
   const auto owner = sql.one("SELECT owner_id FROM link_totals WHERE link_id = $1", {link},
                              first_column<AccountId>);
   if (!owner || owner == new_owner) return;
-  const std::int64_t imported =
-      *sql.one("SELECT imported_clicks FROM link_totals WHERE link_id = $1", {link},
-               first_column<std::int64_t>);
-  if (imported > 0) add_imported_clicks(sql, *owner, -imported);
-  if (imported > 0 && new_owner) add_imported_clicks(sql, *new_owner, imported);
+  const ClickCount clicks =
+      *sql.one("SELECT clicks, imported_clicks FROM link_totals WHERE link_id = $1", {link},
+               [](const Row& row) {
+                 return ClickCount{row.integer(0), row.integer(1)};
+               });
+  add_clicks(sql, *owner, {-clicks.all, -clicks.imported});
+  if (new_owner) add_clicks(sql, *new_owner, clicks);
   sql.run(R"(INSERT INTO visit_moves (link_id, from_owner, to_owner, day, summary, detail)
              SELECT subject_id, $2, $3, day, summary, detail
              FROM visit_segments WHERE scope = 0 AND subject_id = $1)",
@@ -31,10 +33,13 @@ void transfer_visits(Transaction& transaction, LinkId link, AccountId owner) {
   queue_visit_moves(transaction.sql, link, owner);
 }
 
-void add_imported_clicks(Connection& sql, AccountId owner, std::int64_t clicks) {
-  sql.run(R"(INSERT INTO imported_totals (owner_id, clicks) VALUES ($1, $2)
-             ON CONFLICT (owner_id) DO UPDATE SET clicks = imported_totals.clicks + excluded.clicks)",
-          {owner, clicks});
+void add_clicks(Connection& sql, AccountId owner, ClickCount clicks) {
+  if (clicks.all == 0) return;
+  sql.queue(R"(INSERT INTO click_counts (owner_id, clicks, imported_clicks) VALUES ($1, $2, $3)
+               ON CONFLICT (owner_id) DO UPDATE
+               SET clicks = click_counts.clicks + excluded.clicks,
+                   imported_clicks = click_counts.imported_clicks + excluded.imported_clicks)",
+            {owner, clicks.all, clicks.imported});
 }
 
 void lock_visits(Connection& sql) {

@@ -13,8 +13,13 @@ void erase_visits(Transaction& transaction, LinkId link);
 // Has the link's statistics moved from its present owner's to `owner`'s.
 void transfer_visits(Transaction& transaction, LinkId link, AccountId owner);
 
-// For links that are stored with clicks from elsewhere.
-void add_imported_clicks(Connection& sql, AccountId owner, std::int64_t clicks);
+struct ClickCount {
+  std::int64_t all = 0;
+  std::int64_t imported = 0;  // Among them.
+};
+
+// Keeps an owner's count equal to the sum of its links' totals.
+void add_clicks(Connection& sql, AccountId owner, ClickCount clicks);
 
 // Keeps every other writer of segments waiting until the transaction ends.
 void lock_visits(Connection& sql);

@@ -4,7 +4,9 @@
 #include <sqlite3.h>
 
 #include "domain/ascii.hpp"
+#include "infra/db/sqlite/gathered_log.hpp"
 #include "infra/db/statement_span.hpp"
+#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -58,7 +60,10 @@ class SqliteStatement final : public Row {
         throw_failure(handle, is_damaged_);
     }
     int status = SQLITE_OK;
-    while ((status = sqlite3_step(raw())) == SQLITE_ROW) on_row(*this);
+    while ((status = sqlite3_step(raw())) == SQLITE_ROW) {
+      on_row(*this);
+      system::offer_core();
+    }
     if (status != SQLITE_DONE) throw_failure(handle, is_damaged_);
     return sqlite3_stmt_readonly(raw()) != 0 ? 0 : sqlite3_changes64(handle);
   }
@@ -108,16 +113,47 @@ int wait_for_lock(void* /*context*/, int tries) {
   return tries < max_tries ? sqlite3_sleep(1) : 0;
 }
 
+constexpr int instructions_between_offers = 100;
+
+int offer_core(void* /*context*/) {
+  system::offer_core();
+  return 0;
+}
+
+// Any size above 0 has it ask MappedFile for its pages.
+constexpr const char* reader_settings = "PRAGMA query_only = ON; PRAGMA mmap_size = 1048576";
+
+// `FULL` syncs the log at every commit. A longer log lets one checkpoint write a page once for many
+// commits. The query opens the log.
+constexpr const char* writer_settings = R"(
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL;
+    PRAGMA wal_autocheckpoint = 16000;
+    PRAGMA journal_size_limit = 134217728;
+    PRAGMA cache_size = -16000;
+    PRAGMA temp_store = MEMORY;
+    PRAGMA secure_delete = FAST;
+    SELECT 1 FROM sqlite_schema LIMIT 1;)";
+
 class SqliteConnection final : public Connection {
  public:
-  SqliteConnection(const std::string& path, std::atomic<bool>& is_damaged)
-      : is_damaged_(is_damaged) {
+  SqliteConnection(SqliteFile& file, Driver::Use use) : is_damaged_(file.is_damaged) {
     sqlite3* opened = nullptr;
-    const int status = sqlite3_open_v2(path.c_str(), &opened,
+    const int status = sqlite3_open_v2(file.path.c_str(), &opened,
                                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
     handle_.reset(opened);
     if (status != SQLITE_OK) throw_failure(opened, is_damaged_);
     sqlite3_busy_handler(opened, wait_for_lock, nullptr);
+    sqlite3_progress_handler(opened, instructions_between_offers, offer_core, nullptr);
+    if (use == Driver::Use::reading) {
+      execute(reader_settings);
+      mapped_file_.emplace(opened, file.mapping);
+    } else {
+      execute(writer_settings);
+      // A file system may not allow a log, and then SQLite keeps to its rollback journal.
+      if (one("PRAGMA journal_mode", {}, first_column<std::string>) == "wal")
+        gathered_log_.emplace(opened);
+    }
   }
 
   ~SqliteConnection() override {
@@ -153,13 +189,15 @@ class SqliteConnection final : public Connection {
     return changed;
   }
 
-  void run_script(std::string_view sql) override {
-    if (sqlite3_exec(handle_.get(), std::string(sql).c_str(), nullptr, nullptr, nullptr) != 0) {
+  void run_script(std::string_view sql) override { execute(std::string(sql).c_str()); }
+
+ private:
+  void execute(const char* script) {
+    if (sqlite3_exec(handle_.get(), script, nullptr, nullptr, nullptr) != SQLITE_OK) {
       throw_failure(handle_.get(), is_damaged_);
     }
   }
 
- private:
   SqliteStatement& prepared(std::string_view sql) {
     if (const auto found = statements_.find(sql); found != statements_.end()) return *found->second;
     auto statement = std::make_unique<SqliteStatement>(handle_.get(), sql, is_damaged_);
@@ -168,6 +206,8 @@ class SqliteConnection final : public Connection {
   }
 
   std::atomic<bool>& is_damaged_;
+  std::optional<sqlite::MappedFile> mapped_file_;
+  std::optional<sqlite::GatheredLog> gathered_log_;
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> handle_{nullptr, sqlite3_close};
   boost::unordered_flat_map<std::string_view, std::unique_ptr<SqliteStatement>,
                             std::hash<std::string_view>>
@@ -176,8 +216,8 @@ class SqliteConnection final : public Connection {
 
 }  // namespace
 
-std::unique_ptr<Connection> connect_sqlite(const std::string& path, std::atomic<bool>& is_damaged) {
-  return std::make_unique<SqliteConnection>(path, is_damaged);
+std::unique_ptr<Connection> connect_sqlite(SqliteFile& file, Driver::Use use) {
+  return std::make_unique<SqliteConnection>(file, use);
 }
 
 }  // namespace tinyhop::db

@@ -4,14 +4,23 @@
 #include <memory>
 #include <string>
 
-#include "infra/db/connection.hpp"
+#include "infra/db/driver.hpp"
+#include "infra/db/sqlite/mapped_file.hpp"
 
 namespace tinyhop::db {
 
-// Opens a file that exists, with SQLite's defaults and a bounded wait for locks. Throws a Failure.
-//
-// The connections to one file share `is_damaged`, which the first to meet damage sets. From then on
-// they read what they can but write nothing, since a write may spread the damage.
-std::unique_ptr<Connection> connect_sqlite(const std::string& path, std::atomic<bool>& is_damaged);
+// What the connections to one file share.
+struct SqliteFile {
+  std::string path;
+
+  // Set by the first to meet damage. From then on they read what they can but write nothing, since
+  // a write may spread the damage.
+  std::atomic<bool> is_damaged = false;
+
+  sqlite::SharedMapping mapping{};
+};
+
+// Opens a file that exists, with a bounded wait for locks. Throws a Failure.
+std::unique_ptr<Connection> connect_sqlite(SqliteFile& file, Driver::Use use);
 
 }  // namespace tinyhop::db

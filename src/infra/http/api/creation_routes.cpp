@@ -1,5 +1,7 @@
 #include "infra/http/api/creation_routes.hpp"
 
+#include <boost/json/monotonic_resource.hpp>
+
 #include "infra/http/api/link_json.hpp"
 #include "infra/http/api/options_json.hpp"
 #include "infra/http/api/replies.hpp"
@@ -45,8 +47,10 @@ struct CreationHandlers {
   const link::LinkService& links;
   std::string base_url;
 
-  [[nodiscard]] boost::json::object json_of(const link::Created& created) const {
-    boost::json::object json = link_json(created.link, links.status(created.link), base_url);
+  [[nodiscard]] boost::json::object json_of(const link::Created& created,
+                                            boost::json::storage_ptr memory = {}) const {
+    boost::json::object json =
+        link_json(created.link, links.status(created.link), base_url, std::move(memory));
     if (!created.manage_token.empty()) json["manage_token"] = created.manage_token;
     return json;
   }
@@ -60,11 +64,12 @@ struct CreationHandlers {
   }
 
   [[nodiscard]] http::Response reply_to(const Call& call, const link::Created& created) const {
+    boost::json::monotonic_resource memory(4096);  // One allocation instead of thirty.
     const int status = created.reused ? 200 : 201;
     std::string url = short_url(base_url, created.link.key);
     http::Response response = wants_plain_text(call.request)
                                   ? reply(status, "text/plain; charset=utf-8", url + '\n')
-                                  : json_reply(json_of(created), status);
+                                  : json_reply(json_of(created, &memory), status);
     if (!created.reused) response.headers.emplace_back("Location", std::move(url));
     return response;
   }

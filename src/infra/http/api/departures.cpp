@@ -56,7 +56,6 @@ visit::Hit Departures::hit_of(const http::Request& request, const link::Route& r
 Redirect Departures::send_on(const http::Request& request, const link::Route& route,
                              Instant now) const {
   if (route.options.is_plain()) {
-    __builtin_prefetch(route.target.url().data());  // It arrives while the click is counted.
     count(request, hit_of(request, route, now));
     return {status_for(request, {}), route.target.url()};
   }

@@ -2,7 +2,7 @@
 
 #include "infra/http/api/replies.hpp"
 #include "infra/log/request_scope.hpp"
-#include "infra/system/process.hpp"
+#include "infra/system/bulk_work.hpp"
 #include "infra/telemetry/span.hpp"
 
 namespace tinyhop::api {
@@ -73,9 +73,8 @@ void Dispatcher::measure(telemetry::Snapshot& snapshot, std::string_view listene
   }
 }
 
-Dispatcher::Queue Dispatcher::make_lane(const char* name, std::size_t threads, std::size_t capacity,
-                                        std::size_t batch) {
-  return {{name, threads, capacity, batch}, [this](std::span<Job> jobs) {
+Dispatcher::Queue Dispatcher::make_lane(const Queue::Shape& shape) {
+  return {shape, [this](std::span<Job> jobs) {
             if (jobs.size() == 1) return answer_alone(jobs.front());
             try {
               answer_together(jobs);

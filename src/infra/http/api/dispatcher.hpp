@@ -32,6 +32,7 @@ class Dispatcher final : public http::Handler {
     Random& random;
     const Clock& clock;
     Log& log;
+    std::size_t creation_groups;  // How many are worth having in the store at once.
   };
 
   Dispatcher(const Ports& ports, Routes routes, Cors cors = Cors());
@@ -48,8 +49,7 @@ class Dispatcher final : public http::Handler {
   };
   using Queue = system::WorkQueue<Job>;
 
-  Queue make_lane(const char* name, std::size_t threads, std::size_t capacity,
-                  std::size_t batch = 1);
+  Queue make_lane(const Queue::Shape& shape);
   Queue& queue_for(Lane lane);
 
   [[nodiscard]] http::Response unrouted(const http::Request& request) const;
@@ -69,10 +69,14 @@ class Dispatcher final : public http::Handler {
   std::atomic<std::uint64_t> requests_ = 0;
 
   // A writer holds its thread until the commit, so the quick lane's width bounds a commit's group.
-  Queue quick_ = make_lane("api", 64, 4096);
-  Queue creation_ = make_lane("api-creation", 64, 4096, 64);
-  Queue slow_ = make_lane("api-slow", 4, 256);
-  Queue password_ = make_lane("api-password", 2, 64);
+  Queue quick_ = make_lane({.name = "api", .threads = 64, .capacity = 4096});
+  Queue creation_ = make_lane({.name = "api-creation",
+                               .threads = 64,
+                               .capacity = 4096,
+                               .batch = 64,
+                               .busy_threads = ports_.creation_groups});
+  Queue slow_ = make_lane({.name = "api-slow", .threads = 4, .capacity = 256});
+  Queue password_ = make_lane({.name = "api-password", .threads = 2, .capacity = 64});
 };
 
 }  // namespace tinyhop::api

@@ -18,11 +18,11 @@ std::string short_url(std::string_view base_url, const link::LinkKey& key) {
 }
 
 boost::json::object link_json(const link::Link& link, link::Status status,
-                              std::string_view base_url) {
+                              std::string_view base_url, boost::json::storage_ptr memory) {
   const auto strings = [](const std::vector<std::string>& items) {
     return boost::json::array(items.begin(), items.end());
   };
-  boost::json::object json(25);
+  boost::json::object json(25, std::move(memory));
   json["code"] = link.key.code();
   json["domain"] = text_or_null(link.key.domain());
   json["short_url"] = short_url(base_url, link.key);

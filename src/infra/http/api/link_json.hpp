@@ -17,6 +17,6 @@ Result<link::LinkKey> link_key(const Call& call, const Fields& fields);
 std::string short_url(std::string_view base_url, const link::LinkKey& key);
 
 boost::json::object link_json(const link::Link& link, link::Status status,
-                              std::string_view base_url);
+                              std::string_view base_url, boost::json::storage_ptr memory = {});
 
 }  // namespace tinyhop::api

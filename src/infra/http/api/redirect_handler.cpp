@@ -47,7 +47,7 @@ void RedirectHandler::handle(const http::Request& request, http::Exchange& excha
   } else if (request.path == base) {
     inner.path = "/";
   } else if (!needs_no_base(request.path)) {
-    return exchange.send(ports_.refusals.of(
+    return exchange.send(*ports_.refusals.shared(
         request, {Fault::not_found, "this service is at " + options_.base_path}));
   }
 

@@ -7,8 +7,8 @@
 
 #include "infra/http/api/replies.hpp"
 #include "infra/http/handler.hpp"
+#include "infra/system/bulk_work.hpp"
 #include "infra/system/permit.hpp"
-#include "infra/system/process.hpp"
 #include "infra/system/work_queue.hpp"
 #include "infra/transfer/export_job.hpp"
 #include "infra/transfer/import_json.hpp"

@@ -143,6 +143,11 @@ CREATE INDEX links_by_domain ON links (domain, created_at, id) WHERE domain <> '
 CREATE INDEX links_by_owner_and_domain ON links (owner_id, domain, created_at, id)
   WHERE domain <> '';
 
+CREATE TABLE link_counts (
+  owner_id BIGINT PRIMARY KEY,
+  links    BIGINT NOT NULL
+);
+
 CREATE TABLE link_totals (
   link_id         BIGINT PRIMARY KEY,
   owner_id        BIGINT NOT NULL,
@@ -196,10 +201,14 @@ CREATE INDEX code_pool_by_position ON code_pool (position);
 
 -- Search ------------------------------------------------------------------------------------------
 
--- Which links hold each run of three characters, for search. The extension comes with PostgreSQL,
--- and the owner of a database may create it.
+-- The extension comes with PostgreSQL, and the owner of a database may create it.
 CREATE EXTENSION IF NOT EXISTS pg_trgm;
-CREATE INDEX link_search ON links USING gin (words gin_trgm_ops, target gin_trgm_ops);
+CREATE TABLE link_search (
+  rowid BIGINT PRIMARY KEY,  -- the link's id
+  text  TEXT COLLATE "C" NOT NULL
+);
+CREATE INDEX link_search_runs ON link_search USING gin (text gin_trgm_ops);
+CREATE TABLE link_search_backlog (link_id BIGINT PRIMARY KEY);
 
 -- Visits ------------------------------------------------------------------------------------------
 
@@ -255,9 +264,10 @@ CREATE TABLE visit_moves (
   detail     BYTEA NOT NULL
 );
 
-CREATE TABLE imported_totals (
-  owner_id BIGINT PRIMARY KEY,
-  clicks   BIGINT NOT NULL
+CREATE TABLE click_counts (
+  owner_id        BIGINT PRIMARY KEY,
+  clicks          BIGINT NOT NULL,
+  imported_clicks BIGINT NOT NULL
 );
 
 -- Abuse -------------------------------------------------------------------------------------------

@@ -141,6 +141,12 @@ CREATE INDEX links_by_domain ON links (domain, created_at, id) WHERE domain <> '
 CREATE INDEX links_by_owner_and_domain ON links (owner_id, domain, created_at, id)
   WHERE domain <> '';
 
+-- How many rows of `links` each owner has.
+CREATE TABLE link_counts (
+  owner_id INTEGER PRIMARY KEY,
+  links    INTEGER NOT NULL
+) STRICT;
+
 -- Counts live apart, so that traffic never writes to a link's own rows.
 CREATE TABLE link_totals (
   link_id         INTEGER PRIMARY KEY,
@@ -203,34 +209,12 @@ CREATE INDEX code_pool_by_position ON code_pool (position);
 
 -- Which links hold each run of three characters. Indexing a link costs more than storing it, so a
 -- new or edited link waits in the backlog, where a search reads it directly. Every link is in
--- exactly one of the two, and deleting it from the backlog is what indexes it. The text ends in two
--- spaces, so that each of its characters starts a run.
+-- exactly one of the two.
 CREATE VIRTUAL TABLE link_search USING fts5 (
   text, content = '', detail = none, columnsize = 0, tokenize = 'trigram case_sensitive 1'
 );
 CREATE VIRTUAL TABLE link_search_runs USING fts5vocab (link_search, instance);
 CREATE TABLE link_search_backlog (link_id INTEGER PRIMARY KEY) STRICT;
-
-CREATE TRIGGER search_indexed_link AFTER DELETE ON link_search_backlog BEGIN
-  INSERT INTO link_search (rowid, text)
-  SELECT id, words || ' ' || lower(target) || '  ' FROM links WHERE id = old.link_id;
-END;
-
-CREATE TRIGGER search_edited_link AFTER UPDATE OF words, target ON links
-WHEN (new.words <> old.words OR new.target <> old.target)
-  AND old.id NOT IN link_search_backlog
-BEGIN
-  INSERT INTO link_search (link_search, rowid, text)
-  VALUES ('delete', old.id, old.words || ' ' || lower(old.target) || '  ');
-  INSERT INTO link_search_backlog VALUES (old.id);
-END;
-
-CREATE TRIGGER search_erased_link AFTER DELETE ON links BEGIN
-  INSERT INTO link_search (link_search, rowid, text)
-  SELECT 'delete', old.id, old.words || ' ' || lower(old.target) || '  '
-  WHERE old.id NOT IN link_search_backlog;
-  DELETE FROM link_search_backlog WHERE link_id = old.id;
-END;
 
 -- Visits ------------------------------------------------------------------------------------------
 
@@ -293,10 +277,11 @@ CREATE TABLE visit_moves (
   detail     BLOB NOT NULL
 ) STRICT;
 
--- The sum of `link_totals.imported_clicks` for each owner.
-CREATE TABLE imported_totals (
-  owner_id INTEGER PRIMARY KEY,
-  clicks   INTEGER NOT NULL
+-- The sums of `link_totals` for each owner.
+CREATE TABLE click_counts (
+  owner_id        INTEGER PRIMARY KEY,
+  clicks          INTEGER NOT NULL,
+  imported_clicks INTEGER NOT NULL
 ) STRICT;
 
 -- Abuse -------------------------------------------------------------------------------------------

@@ -1,0 +1,84 @@
+#include "infra/db/text_index.hpp"
+
+#include <fmt/format.h>
+
+#include "infra/db/id_list.hpp"
+#include "infra/db/postgres/trigrams.hpp"
+#include "infra/db/sqlite/trigrams.hpp"
+
+namespace tinyhop::db {
+namespace {
+
+// It ends in two spaces, so that each of its characters starts a run of three.
+constexpr std::string_view searched_text = "words || ' ' || lower(target) || '  '";
+
+// Taking a link out of the backlog locks it against `withdraw`, so its text stays as it is read.
+void index_oldest(Connection& sql) {
+  constexpr std::int64_t links_at_once = 250;  // About 8 ms.
+  const IdList taken(sql.engine(), sql.all(R"(DELETE FROM link_search_backlog WHERE link_id IN (
+                                                SELECT link_id FROM link_search_backlog
+                                                ORDER BY link_id LIMIT $1)
+                                              RETURNING link_id)",
+                                           {links_at_once}, first_column<LinkId>));
+  sql.run(fmt::format("INSERT INTO link_search (rowid, text) SELECT id, {} FROM links WHERE id {}",
+                      searched_text, taken.holds("$1")),
+          {taken.value()});
+}
+
+}  // namespace
+
+// Not by a trigger: Citus allows none, and SQLite would journal each page that each insert touches.
+void TextIndex::admit(Connection& sql, std::span<const LinkId> links) {
+  std::vector<Params> rows;
+  rows.reserve(links.size());
+  for (const LinkId link : links) rows.push_back({link});
+  sql.queue_inserts("INSERT INTO link_search_backlog (link_id) VALUES ($1)", rows);
+}
+
+void TextIndex::withdraw(Connection& sql, LinkId link) {
+  if (sql.run("DELETE FROM link_search_backlog WHERE link_id = $1", {link}) > 0) return;
+  // SQLite keeps no copy of the text, and must be told it again.
+  sql.run(sql.engine() == Engine::postgres
+              ? "DELETE FROM link_search WHERE rowid = $1"
+              : fmt::format(R"(INSERT INTO link_search (link_search, rowid, text)
+                               SELECT 'delete', id, {} FROM links WHERE id = $1)",
+                            searched_text),
+          {link});
+}
+
+std::optional<std::vector<LinkId>> TextIndex::candidates(Connection& sql,
+                                                         std::span<const std::string> spellings) {
+  const auto look_up = sql.engine() == Engine::sqlite ? sqlite::links_with : postgres::links_with;
+  // The backlog comes first, so that a link which leaves it meanwhile is not missed.
+  std::vector<LinkId> links = sql.all("SELECT link_id FROM link_search_backlog LIMIT $1",
+                                      {most_candidates}, first_column<LinkId>);
+  for (const std::string& spelling : spellings) {
+    const std::int64_t room = most_candidates - std::ssize(links);
+    const auto more = room > 0 ? look_up(sql, spelling, room) : std::nullopt;
+    if (!more || std::ssize(*more) == room) return std::nullopt;
+    links.insert(links.end(), more->begin(), more->end());
+  }
+  return links;
+}
+
+Result<void> TextIndex::catch_up(Duration budget, const std::stop_token& stop) {
+  constexpr std::int64_t burst = 1000;
+  const Tick deadline = clock_.tick() + budget;
+  while (!stop.stop_requested() && clock_.tick() < deadline) {
+    const std::int64_t newest = TRY(newest_waiting());
+    if (newest == 0) break;
+    const std::int64_t arrived = newest - std::exchange(newest_seen_, newest);
+    if (arrived > burst) break;
+    TRY(database_.write([](Transaction& transaction) { index_oldest(transaction.sql); }));
+    if (arrived != 0) break;
+  }
+  return {};
+}
+
+Result<std::int64_t> TextIndex::newest_waiting() {
+  return database_.read([](Connection& sql) {
+    return *sql.one("SELECT max(link_id) FROM link_search_backlog", {}, first_column<std::int64_t>);
+  });
+}
+
+}  // namespace tinyhop::db
