@@ -99,7 +99,8 @@ class Tour:
                 self.ask(f"GET {api}/links/{{code}}{path}")
             for query in [*REPORT_QUERIES, f"?owner=bench&tag={links.TAG}"]:
                 self.ask(f"GET {api}/stats{query}")
-        for action in "expand&shorturl={code}", "url-stats&shorturl={code}", "stats", "db-stats":
+        charts = [f"stats&limit=10&filter={name}" for name in ("top", "bottom", "last", "rand")]
+        for action in "expand&shorturl={code}", "url-stats&shorturl={code}", "db-stats", *charts:
             self.ask(f"GET /yourls-api.php?signature={{key}}&action={action}")
 
     def change_links(self, name: str) -> None:

@@ -76,6 +76,31 @@ TEST_F(DatabaseTest, RowsInsertedTogetherKeepEveryValue) {
                                   Stored("{é,\"\\}", {}, {})));
 }
 
+TEST_F(DatabaseTest, ARefusedRowShowsEvenIfAnotherHasItsLabel) {
+  const auto inserted = must(database.write([&](Transaction& transaction) {
+    return transaction.sql.try_inserts(
+        "INSERT INTO counters (name, claimed) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        std::vector<Params>{{"a", 1}, {"a", 2}, {"b", 2}}, {"claimed", 1});
+  }));
+  EXPECT_THAT(inserted, ::testing::UnorderedElementsAre(1, 1, 0));
+}
+
+TEST_F(DatabaseTest, RowsGoInListsWhereCitusIsLoaded) {
+  const auto sql = database.driver().connect(Driver::Use::writing);
+  if (sql->engine() == Engine::postgres) sql->run_script("SET citus.version = '13'");
+  std::vector<Params> rows;
+  std::vector<std::int64_t> expected;
+  for (int number = 0; number < 40; ++number) {
+    rows.push_back({number, number % 35});
+    expected.push_back(number < 35);
+  }
+  EXPECT_EQ(sql->try_inserts(
+                "INSERT INTO link_counts (owner_id, links) VALUES ($2, $1) ON CONFLICT DO NOTHING",
+                rows, {"links", 0}),
+            expected);
+  EXPECT_EQ(count("link_counts WHERE owner_id = links"), 35);
+}
+
 TEST_F(DatabaseTest, OneWritesFailureIsItsOwn) {
   commit("taken");
   constexpr int writers = 48;

@@ -54,7 +54,7 @@ class PowerCutTest : public ::testing::Test {
 
     int acknowledged = 0;
     disk.on_operation = [&] {
-      if (random() % 16 != 0) return;
+      if (random() % 3 != 0) return;
       Cut& cut = cuts.emplace_back();
       cut.acknowledged = acknowledged;
       const std::filesystem::path file = cut.files.url().substr(std::size("sqlite"));

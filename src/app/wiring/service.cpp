@@ -46,7 +46,7 @@ Service::Service(Links& links, Visits& visits, api::TrustedProxies proxies,
 }
 
 api::Dispatcher::Ports Service::ports_with(account::Authenticator& gate, const Web::Face& face) {
-  // Two keep the server and PostgreSQL both busy. More would only be smaller.
+  // Two groups keep the server and PostgreSQL both busy. More would each be smaller, and slower.
   const std::size_t creation_groups =
       std::min<std::size_t>(2, core_.database.driver().capacity(db::Driver::Use::writing));
   return {gate,         face.cookie, face.refusals, *links_.limits, proxies_,

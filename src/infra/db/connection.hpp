@@ -97,7 +97,8 @@ T first_column(const Row& row) {
   return row.get<T>(0);
 }
 
-// An integer column in which no two of some rows have the same value.
+// An integer column that tells rows apart. Of rows that share a value, only the number that were
+// inserted is known, not which.
 struct RowLabel {
   std::string_view column;
   std::size_t parameter;  // Counted from 0.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "infra/db/migrator.hpp"
+#include "infra/db/text_index.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -133,7 +134,7 @@ class DatabaseCopy {
         return Error{Fault::unavailable, "in the table " + table.name + ": " + failure.what()};
       }
     }
-    target_->run("INSERT INTO link_search_backlog SELECT id FROM links");
+    TextIndex::admit_all(*target_);
     source_->run("COMMIT");
     if (source_number("PRAGMA data_version") != version) {
       return Error{Fault::conflict, "the SQLite database changed meanwhile; stop the server first"};

@@ -5,6 +5,7 @@
 #include "infra/db/id_list.hpp"
 #include "infra/db/postgres/trigrams.hpp"
 #include "infra/db/sqlite/trigrams.hpp"
+#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -13,13 +14,12 @@ namespace {
 constexpr std::string_view searched_text = "words || ' ' || lower(target) || '  '";
 
 // Taking a link out of the backlog locks it against `withdraw`, so its text stays as it is read.
-void index_oldest(Connection& sql) {
-  constexpr std::int64_t links_at_once = 250;  // About 8 ms.
+void index_oldest(Connection& sql, std::int64_t count) {
   const IdList taken(sql.engine(), sql.all(R"(DELETE FROM link_search_backlog WHERE link_id IN (
                                                 SELECT link_id FROM link_search_backlog
                                                 ORDER BY link_id LIMIT $1)
                                               RETURNING link_id)",
-                                           {links_at_once}, first_column<LinkId>));
+                                           {count}, first_column<LinkId>));
   sql.run(fmt::format("INSERT INTO link_search (rowid, text) SELECT id, {} FROM links WHERE id {}",
                       searched_text, taken.holds("$1")),
           {taken.value()});
@@ -33,6 +33,10 @@ void TextIndex::admit(Connection& sql, std::span<const LinkId> links) {
   rows.reserve(links.size());
   for (const LinkId link : links) rows.push_back({link});
   sql.queue_inserts("INSERT INTO link_search_backlog (link_id) VALUES ($1)", rows);
+}
+
+void TextIndex::admit_all(Connection& sql) {
+  sql.run("INSERT INTO link_search_backlog (link_id) SELECT id FROM links");
 }
 
 void TextIndex::withdraw(Connection& sql, LinkId link) {
@@ -49,7 +53,7 @@ void TextIndex::withdraw(Connection& sql, LinkId link) {
 std::optional<std::vector<LinkId>> TextIndex::candidates(Connection& sql,
                                                          std::span<const std::string> spellings) {
   const auto look_up = sql.engine() == Engine::sqlite ? sqlite::links_with : postgres::links_with;
-  // The backlog comes first, so that a link which leaves it meanwhile is not missed.
+  // The backlog comes first, so that indexing meanwhile hides no link.
   std::vector<LinkId> links = sql.all("SELECT link_id FROM link_search_backlog LIMIT $1",
                                       {most_candidates}, first_column<LinkId>);
   for (const std::string& spelling : spellings) {
@@ -63,14 +67,18 @@ std::optional<std::vector<LinkId>> TextIndex::candidates(Connection& sql,
 
 Result<void> TextIndex::catch_up(Duration budget, const std::stop_token& stop) {
   constexpr std::int64_t burst = 1000;
+  constexpr std::int64_t share_while_links_arrive = 250;
   const Tick deadline = clock_.tick() + budget;
-  while (!stop.stop_requested() && clock_.tick() < deadline) {
+  bool links_arrive = false;
+  for (std::int64_t done = 0; !stop.stop_requested() && clock_.tick() < deadline;) {
     const std::int64_t newest = TRY(newest_waiting());
     if (newest == 0) break;
     const std::int64_t arrived = newest - std::exchange(newest_seen_, newest);
-    if (arrived > burst) break;
-    TRY(database_.write([](Transaction& transaction) { index_oldest(transaction.sql); }));
-    if (arrived != 0) break;
+    links_arrive |= arrived != 0;
+    if (arrived > burst || (links_arrive && done >= share_while_links_arrive)) break;
+    const std::int64_t step = system::is_giving_way() ? 50 : 250;  // Other writes wait about 8 ms.
+    TRY(database_.write([&](Transaction& transaction) { index_oldest(transaction.sql, step); }));
+    done += step;
   }
   return {};
 }

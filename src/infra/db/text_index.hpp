@@ -17,6 +17,9 @@ class TextIndex {
   // For links that are new, or were withdrawn.
   static void admit(Connection& sql, std::span<const LinkId> links);
 
+  // For a database whose index is empty.
+  static void admit_all(Connection& sql);
+
   // Before the link's text changes, or its row goes.
   static void withdraw(Connection& sql, LinkId link);
 
@@ -29,7 +32,7 @@ class TextIndex {
 
   TextIndex(Database& database, const Clock& clock) : database_(database), clock_(clock) {}
 
-  // Indexes some of the backlog: nothing amid a burst of new links, one step while they
+  // Indexes some of the backlog: nothing amid a burst of new links, a little while they
   // trickle in, and else for `budget`. For one thread at a time.
   Result<void> catch_up(Duration budget, const std::stop_token& stop);
 

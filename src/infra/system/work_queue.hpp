@@ -87,14 +87,16 @@ class WorkQueue {
 
   void await_turn(std::unique_lock<std::mutex>& lock) {
     constexpr std::chrono::milliseconds patience(10);
-    for (;; arrived_.wait_until(lock, last_turn_ + patience)) {
+    while (true) {
       arrived_.wait(lock, [&] { return stopping_ || !jobs_.empty(); });
+      if (stopping_) return;
       const auto now = std::chrono::steady_clock::now();
       const bool has_room = threads_.size() - idle_ < shape_.busy_threads;
-      if (stopping_ || has_room || jobs_.size() >= shape_.batch || now >= last_turn_ + patience) {
+      if (has_room || jobs_.size() >= shape_.batch || now >= last_turn_ + patience) {
         last_turn_ = now;
         return;
       }
+      arrived_.wait_until(lock, last_turn_ + patience);
     }
   }
 

@@ -3,32 +3,66 @@
 #include "domain/ascii.hpp"
 
 namespace tinyhop::db::postgres {
+namespace {
 
-BulkInsert::BulkInsert(std::string_view insert, std::span<const Params> rows) {
-  constexpr std::string_view opening = "VALUES (";
+// An insert, cut around its `VALUES (…)`.
+struct InsertText {
+  explicit InsertText(std::string_view insert) {
+    constexpr std::string_view opening = "VALUES (";
+    head = insert.substr(0, insert.find(opening));
+    tail = insert.substr(head.size() + opening.size());
+    for (const std::string& item : ascii::split(ascii::take_until(tail, ')'), ',')) {
+      parameters.push_back(ascii::to_integer<std::size_t>(ascii::trim(item).substr(1)).value() - 1);
+    }
+  }
+
+  [[nodiscard]] std::string with(const std::string& rows) const {
+    return std::string(head).append(rows).append(tail);
+  }
+
+  std::string_view head;
+  std::vector<std::size_t> parameters;  // For each column, counted from 0.
+  std::string_view tail;
+};
+
+}  // namespace
+
+BulkInsert BulkInsert::by_columns(std::string_view insert, std::span<const Params> rows) {
+  const InsertText text(insert);
   const std::vector<Oid> element_types = types_of(rows);
-  sql = insert.substr(0, insert.find(opening));
-  insert.remove_prefix(sql.size() + opening.size());
-
+  BulkInsert bulk;
   std::vector<std::string> columns;
-  for (const std::string& item : ascii::split(ascii::take_until(insert, ')'), ',')) {
-    const std::size_t at = ascii::to_integer<std::size_t>(ascii::trim(item).substr(1)).value() - 1;
+  for (const std::size_t at : text.parameters) {
     if (element_types.at(at) == any_type) {
       columns.emplace_back("NULL");
       continue;
     }
-    types.push_back(array_type_of(element_types[at]));
-    arrays.push_back(array_of(rows, at, element_types[at]));
-    columns.push_back("unnest($" + std::to_string(arrays.size()) + ')');
+    bulk.types.push_back(array_type_of(element_types[at]));
+    bulk.arrays.push_back(array_of(rows, at, element_types[at]));
+    columns.push_back("unnest($" + std::to_string(bulk.arrays.size()) + ')');
   }
-  sql.append("SELECT ").append(ascii::join(columns, ", ")).append(insert);
+  for (const std::string& array : bulk.arrays) bulk.params.emplace_back(Blob{array});
+  bulk.sql = text.with("SELECT " + ascii::join(columns, ", "));
+  return bulk;
 }
 
-Params BulkInsert::params() const {
-  Params params;
-  params.reserve(arrays.size());
-  for (const std::string& array : arrays) params.emplace_back(Blob{array});
-  return params;
+BulkInsert BulkInsert::by_rows(std::string_view insert, std::span<const Params> rows) {
+  const InsertText text(insert);
+  const std::vector<Oid> row_types = types_of(rows);
+  BulkInsert bulk;
+  std::vector<std::string> lists;
+  for (const Params& row : rows) {
+    std::vector<std::string> items;
+    items.reserve(text.parameters.size());
+    for (const std::size_t at : text.parameters) {
+      items.push_back('$' + std::to_string(bulk.params.size() + at + 1));
+    }
+    lists.push_back('(' + ascii::join(items, ", ") + ')');
+    bulk.params.insert(bulk.params.end(), row.begin(), row.end());
+    bulk.types.insert(bulk.types.end(), row_types.begin(), row_types.end());
+  }
+  bulk.sql = text.with("VALUES " + ascii::join(lists, ", "));
+  return bulk;
 }
 
 }  // namespace tinyhop::db::postgres

@@ -67,18 +67,16 @@ class Session final : public Connection {
 
   void queue_inserts(std::string_view insert, std::span<const Params> rows) override {
     if (rows.size() < 2) return queue_each(insert, rows);
-    const BulkInsert bulk(insert, rows);
-    send(bulk.sql, bulk.types, std::array{bulk.params()}, Awaited::Kind::queued);
+    send_inserts(insert, rows, Awaited::Kind::queued);
   }
 
   std::vector<std::int64_t> try_inserts(std::string_view insert, std::span<const Params> rows,
                                         RowLabel label) override {
     if (rows.size() < 2) return run_each(insert, rows, {});
     const StatementSpan span(engine(), insert);
-    const BulkInsert bulk(insert, rows);
-    send(bulk.sql + " RETURNING " + std::string(label.column), bulk.types,
-         std::array{bulk.params()}, Awaited::Kind::wanted);
-    std::unordered_set<std::int64_t> inserted;
+    send_inserts(std::string(insert).append(" RETURNING ").append(label.column), rows,
+                 Awaited::Kind::wanted);
+    std::unordered_multiset<std::int64_t> inserted;
     collect([&](PGresult& result) {
       for (int row = 0; row < PQntuples(&result); ++row) {
         inserted.insert(ResultRow(result, row).integer(0));
@@ -87,7 +85,8 @@ class Session final : public Connection {
     std::vector<std::int64_t> counts;
     counts.reserve(rows.size());
     for (const Params& row : rows) {
-      counts.push_back(inserted.contains(std::get<std::int64_t>(row[label.parameter].content)));
+      counts.push_back(
+          !inserted.extract(std::get<std::int64_t>(row[label.parameter].content)).empty());
     }
     return counts;
   }
@@ -193,6 +192,23 @@ class Session final : public Connection {
     }
   }
 
+  // Citus would take arrays through COPY, on a connection for each shard, and be ten times slower.
+  void send_inserts(std::string_view insert, std::span<const Params> rows, Awaited::Kind kind) {
+    constexpr std::size_t most_listed = 16;  // Each number up to this is a statement to prepare.
+    const auto send_bulk = [&](const BulkInsert& bulk) {
+      send(bulk.sql, bulk.types, {&bulk.params, 1}, kind);
+    };
+    if (!has_citus_) {
+      has_citus_ =
+          one("SELECT current_setting('citus.version', true) IS NOT NULL", {}, first_column<bool>);
+    }
+    if (!*has_citus_) return send_bulk(BulkInsert::by_columns(insert, rows));
+    for (std::size_t done = 0; done < rows.size(); done += most_listed) {
+      send_bulk(BulkInsert::by_rows(insert,
+                                    rows.subspan(done, std::min(most_listed, rows.size() - done))));
+    }
+  }
+
   // Reads every answer even after a failure, so that the session can go on to a rollback.
   void collect(const std::function<void(PGresult&)>& on_wanted) {
     warned_ = false;
@@ -240,7 +256,8 @@ class Session final : public Connection {
     require(PQconsumeInput(raw()) == 1);
   }
 
-  bool warned_ = false;  // Since the last statements were sent.
+  bool warned_ = false;            // Since the last statements were sent.
+  std::optional<bool> has_citus_;  // Asked at the first need.
   Handle handle_;
   Supervision supervision_;
   Statements statements_;  // Most recently used first, so the search is short.

@@ -1,8 +1,36 @@
 #include "infra/db/repos/db_link_chart_repo.hpp"
 
+#include "infra/crypto/sodium.hpp"
+#include "infra/db/id_list.hpp"
 #include "infra/db/repos/link_tables.hpp"
 
 namespace tinyhop::db {
+namespace {
+
+// Drawn from the owner's links on either side of a random one, so that a few are shuffled, not all.
+std::vector<link::Link> random_links(Connection& sql, AccountId owner, std::int64_t limit) {
+  constexpr std::int64_t reach = 1000;
+  const auto newest = sql.one("SELECT max(id) FROM links", {}, first_column<std::uint64_t>);
+  const std::uint64_t id = crypto::SodiumRandom().number() % (*newest + 1);
+  const auto made = sql.one("SELECT created_at FROM links WHERE id >= $1 ORDER BY id LIMIT 1", {id},
+                            first_column<Instant>);
+  std::vector<LinkId> near;
+  for (const char* side :
+       {">= ($2, $3) ORDER BY created_at, id", "< ($2, $3) ORDER BY created_at DESC, id DESC"}) {
+    sql.run(fmt::format(R"(SELECT id FROM links
+                           WHERE owner_id = $1 AND state <> 3 AND (created_at, id) {} LIMIT $4)",
+                        side),
+            {owner, made.value_or(Instant()), id, reach},
+            [&](const Row& row) { near.push_back(row.get<LinkId>(0)); });
+  }
+  const IdList ids(sql.engine(), near);
+  return sql.all(
+      fmt::format("{} AND l.id {} ORDER BY random() LIMIT $2",
+                  LinkTables::select("links l CROSS JOIN link_totals t"), ids.holds("$1")),
+      {ids.value(), limit}, LinkTables::read);
+}
+
+}  // namespace
 
 // The counts that are kept, less the deleted links, which an index of their own finds.
 Result<link::LinkTotals> DbLinkChartRepo::totals(AccountId owner) {
@@ -22,16 +50,17 @@ Result<link::LinkTotals> DbLinkChartRepo::totals(AccountId owner) {
 
 Result<std::vector<link::Link>> DbLinkChartRepo::chart(AccountId owner, link::Chart chart,
                                                        std::int64_t skipped, std::int64_t limit) {
+  if (chart == link::Chart::random) {
+    return database_.read([&](Connection& sql) { return random_links(sql, owner, limit); });
+  }
   constexpr std::array orders{"t.clicks DESC, t.link_id DESC", "t.clicks, t.link_id",
-                              "l.created_at DESC, l.id DESC", "random()"};
+                              "l.created_at DESC, l.id DESC"};
   std::string query =
       chart == link::Chart::newest
           ? LinkTables::select("links l CROSS JOIN link_totals t") + " AND l.owner_id = $1"
           : LinkTables::select("link_totals t CROSS JOIN links l") + " AND t.owner_id = $1";
   query.append(" AND l.state <> 3 ORDER BY ").append(orders.at(static_cast<std::size_t>(chart)));
   query.append(" LIMIT $2 OFFSET $3");
-  // To skip some in a random order changes nothing, but would have them all sorted.
-  if (chart == link::Chart::random) skipped = 0;
   return database_.read([&](Connection& sql) {
     return sql.all(query, {owner, limit, skipped}, LinkTables::read);
   });

@@ -106,6 +106,7 @@ Result<void> DbTransferRepo::store(std::span<const Link* const> links) {
     if (!all_free) return Error{Fault::code_taken, "a code was taken meanwhile"};
     in_slices(links, [&](auto slice) { tables_.insert(transaction, slice); });
     LinkTables::insert_targets(transaction.sql, targets);
+    if (!clicks.empty()) lock_visits(transaction.sql);
     for (const auto& [owner, sum] : clicks) add_clicks(transaction.sql, owner, {sum, sum});
     return {};
   });

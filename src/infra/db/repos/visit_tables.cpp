@@ -5,14 +5,14 @@ namespace {
 
 void queue_visit_moves(Connection& sql, LinkId link, std::optional<AccountId> new_owner) {
   lock_visits(sql);
-  const auto owner = sql.one("SELECT owner_id FROM link_totals WHERE link_id = $1", {link},
-                             first_column<AccountId>);
+  std::optional<AccountId> owner;
+  ClickCount clicks;
+  sql.run("SELECT owner_id, clicks, imported_clicks FROM link_totals WHERE link_id = $1", {link},
+          [&](const Row& row) {
+            owner = row.get<AccountId>(0);
+            clicks = {row.integer(1), row.integer(2)};
+          });
   if (!owner || owner == new_owner) return;
-  const ClickCount clicks =
-      *sql.one("SELECT clicks, imported_clicks FROM link_totals WHERE link_id = $1", {link},
-               [](const Row& row) {
-                 return ClickCount{row.integer(0), row.integer(1)};
-               });
   add_clicks(sql, *owner, {-clicks.all, -clicks.imported});
   if (new_owner) add_clicks(sql, *new_owner, clicks);
   sql.run(R"(INSERT INTO visit_moves (link_id, from_owner, to_owner, day, summary, detail)

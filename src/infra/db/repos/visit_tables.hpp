@@ -18,7 +18,7 @@ struct ClickCount {
   std::int64_t imported = 0;  // Among them.
 };
 
-// Keeps an owner's count equal to the sum of its links' totals.
+// Keeps an owner's count equal to the sum of its links' totals. Call `lock_visits` first.
 void add_clicks(Connection& sql, AccountId owner, ClickCount clicks);
 
 // Keeps every other writer of segments waiting until the transaction ends.

@@ -6,6 +6,7 @@ namespace tinyhop::db::sqlite {
 
 template <auto Method, class... Arguments>
 int GatheredLog::after_flush(sqlite3_file* file, Arguments... arguments) {
+  system::offer_core();
   GatheredLog& self = File::state_of(file);
   const int status = self.flush();
   return status != SQLITE_OK ? status : (self.log_.real->*Method)(file, arguments...);
@@ -40,6 +41,7 @@ GatheredLog::GatheredLog(sqlite3* handle)
 
 int GatheredLog::write(std::string_view bytes, sqlite3_int64 offset) {
   constexpr std::size_t longest_write = 0x1ffff;  // That SQLite's own file takes.
+  system::offer_core();
   if (offset != pending_offset_ + std::ssize(pending_) ||
       pending_.size() + bytes.size() > longest_write) {
     if (const int status = flush(); status != SQLITE_OK) return status;
@@ -51,7 +53,6 @@ int GatheredLog::write(std::string_view bytes, sqlite3_int64 offset) {
 
 // After a failure the bytes stay, so that no later sync succeeds without them.
 int GatheredLog::flush() {
-  system::offer_core();
   if (pending_.empty()) return SQLITE_OK;
   const int status = log_.real->xWrite(log_.file, pending_.data(),
                                        static_cast<int>(pending_.size()), pending_offset_);

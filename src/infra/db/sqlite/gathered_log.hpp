@@ -11,7 +11,8 @@ namespace tinyhop::db::sqlite {
 // passes them on before the log is synced or read, or another connection can learn of them.
 class GatheredLog {
  public:
-  // The connection must have its log open, and must close before this ends.
+  // The connection must have its log open, and must close before this ends. It must sync every
+  // commit, as that is when a failed write is reported.
   explicit GatheredLog(sqlite3* handle);
 
  private:

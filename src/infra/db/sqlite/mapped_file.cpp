@@ -37,8 +37,8 @@ MappedFile::MappedFile(sqlite3* handle, SharedMapping& mapping)
   };
 }
 
-// SQLite reads a page that it gets no address for. So it does the last, as it may look a little
-// past a damaged one.
+// SQLite reads a page that it gets no address for. The last page gets none, as SQLite may read a
+// little past a damaged page.
 void* MappedFile::fetch(sqlite3_int64 offset, int size) {
   if (std::exchange(is_stale_, false)) {
     const bool is_sized = database_.real->xFileSize(database_.file, &file_size_) == SQLITE_OK;

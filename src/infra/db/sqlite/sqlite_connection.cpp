@@ -115,7 +115,7 @@ int wait_for_lock(void* /*context*/, int tries) {
 
 constexpr int instructions_between_offers = 100;
 
-int offer_core(void* /*context*/) {
+int on_progress(void* /*context*/) {
   system::offer_core();
   return 0;
 }
@@ -144,7 +144,7 @@ class SqliteConnection final : public Connection {
     handle_.reset(opened);
     if (status != SQLITE_OK) throw_failure(opened, is_damaged_);
     sqlite3_busy_handler(opened, wait_for_lock, nullptr);
-    sqlite3_progress_handler(opened, instructions_between_offers, offer_core, nullptr);
+    sqlite3_progress_handler(opened, instructions_between_offers, on_progress, nullptr);
     if (use == Driver::Use::reading) {
       execute(reader_settings);
       mapped_file_.emplace(opened, file.mapping);
