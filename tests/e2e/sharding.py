@@ -49,6 +49,23 @@ def test_copy_fills_a_database_that_is_distributed_already(tinyhop, cluster):
     tinyhop.user("bob").shorten("https://example.com/after")
 
 
+def test_text_is_indexed_and_found_across_shards(tinyhop, cluster):
+    cluster.distribute()
+    ana = tinyhop.start(UNLIMITED).user("ana")
+    root = tinyhop.user("root", admin=True)
+    stock(ana, 300)
+    ana.shorten("https://example.com/needle", code="page")
+
+    def found(text):
+        eventually(lambda: cluster.sql("SELECT count(*) FROM link_search_backlog") == "0")
+        page = root.get("/api/v1/admin/links", params={"q": text}).expect(200)
+        return [link["code"] for link in page["links"]]
+
+    assert found("needle") == ["page"]
+    ana.patch(link_path("page"), {"url": "https://example.com/thread"}).expect(200)
+    assert (found("needle"), found("thread")) == ([], ["page"])
+
+
 def test_an_exact_hit_reads_one_shard(tinyhop, cluster):
     cluster.distribute()
     lookup = "EXPLAIN SELECT short_target FROM codes WHERE domain = '' AND code IN ({})"

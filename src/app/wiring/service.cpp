@@ -41,7 +41,7 @@ Service::Service(Links& links, Visits& visits, api::TrustedProxies proxies,
       "text index", 250ms, core_.log,
       [index = db::TextIndex(core_.database, core_.clock)](const auto& stop) mutable {
         system::give_way_to_servers();
-        return index.catch_up(250ms, stop);
+        return index.catch_up(5s, stop);
       });
 }
 
