@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 from client import link_path
+from harness import eventually
 from postgres import free_port
 from traffic import stock
 from wire import Wire
@@ -54,12 +55,14 @@ def test_the_service_goes_on_from_the_copy_as_it_was(server, ana, target):
     server.stop()
     done = server.run("copy", "--to", target.url)
     assert "codes: 1003 of 1003 rows, verified" in done.stderr
-    for table in target.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").split():
+    tables = target.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").split()
+    for table in set(tables) - {"link_search", "link_search_backlog"}:
         [(count,)] = source_sql(server, f"SELECT count(*) FROM {table}")
         assert f"\n{table}: {count} of {count} rows, verified" in "\n" + done.stderr
 
     server.start({"database.url": target.url})
     assert seen() == before
+    eventually(lambda: target.sql("SELECT count(*) FROM link_search") == "1003")
     assert Wire(server.public).locations(list(links)) == list(links.values())
     server.public.visit("gone").expect(410)
     server.user("bob").shorten("https://example.com/after")
