@@ -102,8 +102,8 @@ def store(instance: Tinyhop, pairs: Iterator[tuple[str, str]], smart: bool = Fal
     ) as importer:
         assert importer.stdin
         for index, (code, url) in enumerate(pairs):
-            record = {"code": code, "url": url, "tags": [] if index % 100 else [TAG], **options}
-            importer.stdin.write(json.dumps(record).encode() + b"\n")
+            record = {"code": code, "url": url, "tags": [] if index % 100 else [TAG]}
+            importer.stdin.write(json.dumps(record | options).encode() + b"\n")
     if importer.returncode != 0:
         raise BenchError(f"the import ended with status {importer.returncode}")
     if smart and instance.number("SELECT count(*) FROM links WHERE options IS NULL"):
