@@ -1,5 +1,6 @@
 """Times every route, page and command on 10,000 links and on many, and prints a Markdown table,
-steepest first. Exits with 1 if something takes both three times as long and 10 ms longer."""
+steepest first. Exits with 1 if something takes both three times as long and 10 ms longer,
+unless it must read all of a tag."""
 
 import argparse
 import re
@@ -19,6 +20,7 @@ from tests.e2e.postgres import psql
 
 FEW_LINKS = 10_000
 ROUNDS = 3
+READS_A_WHOLE_TAG = re.compile(r"tag=\w+&sort=clicks|/stats\?.*tag=")
 
 
 @contextmanager
@@ -72,7 +74,8 @@ def main() -> int:
     print(f"| Work | {FEW_LINKS:,} links | {arguments.links:,} links |\n|---|---|---|")
     for work in sorted(few, key=lambda work: few[work] - many[work]):
         print(f"| `{work}` | {number(few[work])} ms | {number(many[work])} ms |")
-    return int(any(many[work] > max(3 * few[work], few[work] + 10) for work in few))
+    flat = (work for work in few if not READS_A_WHOLE_TAG.search(work))
+    return int(any(many[work] > max(3 * few[work], few[work] + 10) for work in flat))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "infra/db/postgres/trigrams.hpp"
 
+#include "infra/db/id_list.hpp"
 #include "infra/db/like_pattern.hpp"
 
 namespace tinyhop::db::postgres {
@@ -12,13 +13,22 @@ bool has_trigrams(Connection& sql, std::string_view text) {
                   {text}, first_column<bool>);
 }
 
-// The index finds every match before it gives the first, so a text is first tried on the newest
-// links. IS TRUE keeps the index out of that.
-bool is_common(Connection& sql, std::string_view pattern) {
-  return *sql.one(R"(SELECT count(*) >= 10 FROM link_search
-                     WHERE rowid > (SELECT max(rowid) FROM link_search) - 2000
-                       AND (text LIKE $1) IS TRUE)",
-                  {pattern}, first_column<bool>);
+// The index finds every match before it gives the first, so their number is judged from a sample.
+bool has_many_matches(Connection& sql, std::string_view pattern, std::int64_t many) {
+  constexpr std::int64_t places = 20;
+  constexpr std::int64_t links_at_each = 100;
+  const auto last = *sql.one("SELECT max(rowid) FROM link_search", {}, first_column<std::int64_t>);
+  if (last < many) return false;
+  std::vector<LinkId> sample;
+  for (std::int64_t count = 0; count < places * links_at_each; ++count) {
+    sample.push_back(LinkId{last * (count / links_at_each) / places + count % links_at_each});
+  }
+  const IdList ids(sql.engine(), sample);
+  // IS TRUE keeps the index of text out of it.
+  const auto matches = *sql.one(
+      "SELECT count(*) FROM link_search WHERE (text LIKE $1) IS TRUE AND rowid " + ids.holds("$2"),
+      {pattern, ids.value()}, first_column<std::int64_t>);
+  return matches >= 5 && matches * last / std::ssize(sample) >= many;
 }
 
 }  // namespace
@@ -26,7 +36,7 @@ bool is_common(Connection& sql, std::string_view pattern) {
 std::optional<std::vector<LinkId>> links_with(Connection& sql, std::string_view text,
                                               std::int64_t limit) {
   const std::string pattern = like_pattern(text);
-  if (!has_trigrams(sql, text) || is_common(sql, pattern)) return std::nullopt;
+  if (!has_trigrams(sql, text) || has_many_matches(sql, pattern, limit)) return std::nullopt;
   return sql.all("SELECT rowid FROM link_search WHERE text LIKE $1 LIMIT $2", {pattern, limit},
                  first_column<LinkId>);
 }

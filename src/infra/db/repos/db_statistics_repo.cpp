@@ -1,5 +1,6 @@
 #include "infra/db/repos/db_statistics_repo.hpp"
 
+#include "infra/db/id_list.hpp"
 #include "infra/db/repos/audit_table.hpp"
 #include "infra/db/repos/segment_table.hpp"
 #include "infra/db/repos/visit_tables.hpp"
@@ -25,17 +26,22 @@ Result<void> DbStatisticsRepo::scan(std::span<const visit::Subject> subjects,
 }
 
 Result<std::int64_t> DbStatisticsRepo::imported_clicks(std::span<const visit::Subject> subjects) {
-  constexpr std::array queries{"SELECT imported_clicks FROM link_totals WHERE link_id = $1",
-                               "SELECT imported_clicks FROM click_counts WHERE owner_id = $1",
-                               "SELECT imported_clicks FROM click_counts WHERE owner_id >= $1"};
   if (subjects.empty()) return 0;
-  std::vector<Params> ids;
-  for (const visit::Subject& subject : subjects) ids.push_back({subject.id});
   return database_.read([&](Connection& sql) {
-    std::int64_t sum = 0;
-    sql.run_each(queries.at(static_cast<std::size_t>(subjects.front().scope)), ids,
-                 [&](std::size_t /*index*/, const Row& row) { sum += row.integer(0); });
-    return sum;
+    const auto sum_of = [&](const std::string& rows, Value parameter) {
+      return *sql.one("SELECT CAST(sum(imported_clicks) AS BIGINT) FROM " + rows, {parameter},
+                      first_column<std::int64_t>);
+    };
+    const visit::Subject first = subjects.front();
+    if (first == visit::Subject::everything())
+      return sum_of("click_counts WHERE owner_id >= $1", 0);
+    if (first.scope != visit::Subject::Scope::link)
+      return sum_of("click_counts WHERE owner_id = $1", first.id);
+    std::vector<LinkId> links;
+    links.reserve(subjects.size());
+    for (const visit::Subject& subject : subjects) links.push_back(LinkId{subject.id});
+    const IdList ids(sql.engine(), links);
+    return sum_of("link_totals WHERE link_id " + ids.holds("$1"), ids.value());
   });
 }
 
