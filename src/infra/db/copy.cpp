@@ -175,7 +175,7 @@ class DatabaseCopy {
     std::size_t bytes = 0;
     const auto send = [&] {
       target_->queue_inserts(insert, std::exchange(rows, {}));
-      target_->run("SELECT 1");
+      target_->run("SELECT 1");  // Waits for them.
       texts.clear();
       bytes = 0;
       on_progress_({table.name, written.rows, total, false});

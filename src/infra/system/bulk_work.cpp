@@ -33,14 +33,18 @@ class BulkPace {
 
   static constexpr std::chrono::microseconds turn{50};
 
-  // The kernel's own threads take the core a few times a second, and traffic far more often.
+  // An idle server's timers take the core about 50 times a second, and traffic far more often. So
+  // each loss of it adds to a pressure, of which one is forgiven at every interval.
   void look_for_rivals(Steady::time_point now) {
     constexpr std::chrono::milliseconds interval(10);
-    constexpr std::chrono::milliseconds caution(200);
+    constexpr std::chrono::milliseconds caution(500);
+    constexpr long high_pressure = 8;
     rusage usage{};
     getrusage(RUSAGE_THREAD, &usage);
-    const long preemptions = usage.ru_nivcsw - std::exchange(preemptions_, usage.ru_nivcsw);
-    if (preemptions >= 2) contended_until_ = now + caution;
+    const long forgiven = 1 + (now - next_look_) / interval;
+    pressure_ = std::clamp(pressure_ - forgiven, 0L, high_pressure) + usage.ru_nivcsw -
+                std::exchange(preemptions_, usage.ru_nivcsw);
+    if (pressure_ >= high_pressure) contended_until_ = now + caution;
     next_look_ = now + interval;
   }
 
@@ -48,6 +52,7 @@ class BulkPace {
   Steady::time_point next_look_;
   Steady::time_point contended_until_;
   long preemptions_ = 0;
+  long pressure_ = 0;
 };
 
 thread_local std::optional<BulkPace> bulk_pace;

@@ -192,7 +192,7 @@ class Session final : public Connection {
     }
   }
 
-  // Citus would take arrays through COPY, on a connection for each shard, and be ten times slower.
+  // Citus would take arrays through COPY, on a connection for each shard, and be far slower.
   void send_inserts(std::string_view insert, std::span<const Params> rows, Awaited::Kind kind) {
     constexpr std::size_t most_listed = 16;  // Each number up to this is a statement to prepare.
     const auto send_bulk = [&](const BulkInsert& bulk) {

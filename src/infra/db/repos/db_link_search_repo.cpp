@@ -97,8 +97,9 @@ struct Wanted {
 };
 
 void require_text(Query& query, const Wanted& wanted, Engine engine) {
-  if (wanted.among)
+  if (wanted.among) {
     query.require("l.id {}", wanted.among->holds(query.bind(wanted.among->value())));
+  }
   const bool like_ignores_case = engine == Engine::sqlite;
   query.require(R"((l.words LIKE {} ESCAPE '\' OR l.target {} {} ESCAPE '\'))",
                 query.bind(wanted.in_words), like_ignores_case ? "LIKE" : "ILIKE",

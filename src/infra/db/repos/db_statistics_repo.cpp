@@ -33,10 +33,12 @@ Result<std::int64_t> DbStatisticsRepo::imported_clicks(std::span<const visit::Su
                       first_column<std::int64_t>);
     };
     const visit::Subject first = subjects.front();
-    if (first == visit::Subject::everything())
+    if (first == visit::Subject::everything()) {
       return sum_of("click_counts WHERE owner_id >= $1", 0);
-    if (first.scope != visit::Subject::Scope::link)
+    }
+    if (first.scope != visit::Subject::Scope::link) {
       return sum_of("click_counts WHERE owner_id = $1", first.id);
+    }
     std::vector<LinkId> links;
     links.reserve(subjects.size());
     for (const visit::Subject& subject : subjects) links.push_back(LinkId{subject.id});

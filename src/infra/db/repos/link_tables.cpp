@@ -248,7 +248,7 @@ Params LinkTables::target_row(const Link& link, std::optional<LinkId> slot) cons
 std::vector<std::int64_t> LinkTables::insert_targets(Connection& sql,
                                                      std::span<const Params> rows) {
   return sql.try_inserts(R"(INSERT INTO link_targets (target_hash, owner_id, slot, link_id)
-                         VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING)",
+                            VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING)",
                          rows, {"link_id", 3});
 }
 

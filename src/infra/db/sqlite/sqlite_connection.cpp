@@ -151,8 +151,9 @@ class SqliteConnection final : public Connection {
     } else {
       execute(writer_settings);
       // A file system may not allow a log, and then SQLite keeps to its rollback journal.
-      if (one("PRAGMA journal_mode", {}, first_column<std::string>) == "wal")
+      if (one("PRAGMA journal_mode", {}, first_column<std::string>) == "wal") {
         gathered_log_.emplace(opened);
+      }
     }
   }
 
