@@ -53,7 +53,7 @@ def test_text_is_indexed_and_found_across_shards(tinyhop, cluster):
     cluster.distribute()
     ana = tinyhop.start(UNLIMITED).user("ana")
     root = tinyhop.user("root", admin=True)
-    stock(ana, 300)
+    stock(ana, 6000)  # Enough for a search to take a sample first.
     ana.shorten("https://example.com/needle", code="page")
 
     def found(text):
