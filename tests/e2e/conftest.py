@@ -14,14 +14,17 @@ STORES = {"sqlite", "postgres"}
 def pytest_addoption(parser):
     parser.addoption("--binary", default="build/release/tinyhop", help="the tinyhop to test")
     parser.addoption("--store", default="sqlite", choices=sorted(STORES), help="its database")
+    parser.addoption("--deep", action="store_true", help="include the tests marked deep")
     parser.addoption("--kill-rounds", default=3, type=int, help="crashes under write load")
     parser.addoption("--citus", help="a coordinator's URL, to hold the tests' databases")
     parser.addoption("--spare-worker", help="HOST:PORT of a node to add to that cluster")
 
 
 def pytest_collection_modifyitems(config, items):
-    """Deselects the tests that are marked for another store."""
+    """Deselects the tests that are marked for another store, or for the deep tier."""
     others = STORES - {config.getoption("--store")}
+    if not config.getoption("--deep"):
+        others.add("deep")
     foreign = [item for item in items if any(map(item.get_closest_marker, others))]
     config.hook.pytest_deselected(items=foreign)
     items[:] = [item for item in items if item not in foreign]
