@@ -1,4 +1,4 @@
-// The layout, in the numbers and texts of visit/packing.hpp. A list is a text made of its items,
+// The layout, in the numbers and texts of packing.hpp. A list is a text made of its items,
 // and an absent time or limit is 0.
 //
 //   options  version, starts_at, fallback, status, max_visits, confirm, password hash,
@@ -12,14 +12,10 @@
 
 #include "domain/ascii.hpp"
 #include "domain/link/query.hpp"
-#include "domain/visit/packing.hpp"
+#include "domain/packing.hpp"
 
 namespace tinyhop::link {
 namespace {
-
-using visit::put_number;
-using visit::put_text;
-using visit::Unpacker;
 
 constexpr std::uint64_t options_version = 1;
 

@@ -8,8 +8,8 @@
 
 #include "domain/clock.hpp"
 #include "domain/ids.hpp"
+#include "domain/packing.hpp"
 #include "domain/visit/interning.hpp"
-#include "domain/visit/packing.hpp"
 
 // A batch is the clicks of one thread between two flushes, at three or four bytes each:
 //

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/visit/packing.hpp"
+#include "domain/packing.hpp"
 #include "domain/visit/tally.hpp"
 
 // A segment is a packed Tally. Its summary alone answers a question without a filter:

@@ -9,15 +9,15 @@ std::string parked_record(const visit::Batch& batch, Instant now) {
   std::string record;
   for (const std::int64_t number : {now.time_since_epoch().count(), batch.id.writer,
                                     batch.id.sequence, batch.clicks, batch.links, batch.weight}) {
-    visit::put_number(record, number);
+    put_number(record, number);
   }
-  visit::put_text(record, batch.payload);
+  put_text(record, batch.payload);
   return record;
 }
 
 // Nothing if it is damaged, or was parked before `oldest`.
 std::optional<visit::Batch> parked_batch(std::string_view record, Instant oldest) {
-  visit::Unpacker in(record);
+  Unpacker in(record);
   const auto number = [&] { return static_cast<std::int64_t>(in.number_below(INT64_MAX)); };
   in.require(Instant(Duration(number())) >= oldest);
   visit::Batch batch{{number(), number()}, number(), number(), number(), std::string(in.text())};

@@ -1,12 +1,9 @@
 #include "infra/redis/route_record.hpp"
 
 #include "domain/ascii.hpp"
-#include "domain/visit/packing.hpp"
+#include "domain/packing.hpp"
 
 namespace tinyhop::redis {
-
-using visit::put_number;
-using visit::put_text;
 
 std::string record_of(const link::RoutePtr& route) {
   std::string record;
@@ -27,7 +24,7 @@ std::string record_of(const link::RoutePtr& route) {
 
 std::optional<link::RoutePtr> route_in(std::string_view record) {
   constexpr auto states = static_cast<std::uint64_t>(link::State::purged) + 1;
-  visit::Unpacker in(record);
+  Unpacker in(record);
   link::RoutePtr route;
   if (in.number_below(2) == 1) {
     const auto id = static_cast<LinkId>(in.number_below(INT64_MAX));

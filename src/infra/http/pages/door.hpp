@@ -4,6 +4,7 @@
 #include "domain/log.hpp"
 #include "infra/http/api/departures.hpp"
 #include "infra/http/api/refusals.hpp"
+#include "infra/http/handler.hpp"
 #include "infra/http/pages/site.hpp"
 #include "infra/system/work_queue.hpp"
 #include "infra/telemetry/snapshot.hpp"

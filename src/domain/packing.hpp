@@ -6,7 +6,7 @@
 
 // What packed data is made of: numbers at seven bits a byte, lowest first, and texts that follow
 // their length.
-namespace tinyhop::visit {
+namespace tinyhop {
 
 inline void put_number(std::string& bytes, std::uint64_t number) {
   for (; number >= 0x80; number >>= 7) bytes.push_back(static_cast<char>(number | 0x80));
@@ -26,6 +26,7 @@ class Unpacker {
 
   [[nodiscard]] bool more() const { return !rest_.empty(); }
   [[nodiscard]] bool damaged() const { return damaged_; }
+  [[nodiscard]] std::string_view rest() const { return rest_; }
 
   void require(bool condition) {
     if (condition) return;
@@ -69,4 +70,4 @@ class Unpacker {
   bool damaged_ = false;
 };
 
-}  // namespace tinyhop::visit
+}  // namespace tinyhop
