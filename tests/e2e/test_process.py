@@ -170,7 +170,7 @@ class TestTheSqliteFile:
     @pytest.mark.parametrize(
         "change, cause",
         [
-            ("INSERT INTO tinyhop_migrations VALUES (9999)", "newer tinyhop"),
+            ("INSERT INTO tinyhop_migrations (version) VALUES (9999)", "newer tinyhop"),
             ("DROP TABLE tinyhop_migrations", "another program"),
         ],
     )

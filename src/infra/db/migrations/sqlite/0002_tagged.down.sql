@@ -1,0 +1,1 @@
+ALTER TABLE tinyhop_migrations DROP COLUMN oldest_version;
