@@ -1,36 +1,19 @@
 // The ways in: sign-in, set-up, invitation and reset. A one-time token is the address's fragment,
 // which browsers do not send to servers or their logs.
 /** @import { Child } from "./core/dom.js" */
-import { api } from "./core/api.js";
+import { api, beginSession } from "./core/api.js";
 import { h } from "./core/dom.js";
 import { onAdminListener } from "./core/place.js";
-import { brand } from "./shell.js";
+import { brand } from "./ui/brand.js";
 import { formDialog } from "./ui/dialog.js";
-import { field, input, newPasswordField, verbatim } from "./ui/fields.js";
+import { currentPasswordField, field, input, newPasswordField, verbatim } from "./ui/fields.js";
 import { form } from "./ui/form.js";
 
 const token = () => location.hash.slice(1);
 
-/**
- * @param {string} username
- * @param {string} password
- */
-export function beginSession(username, password) {
-  return api("POST", "/session", { body: { username, password }, open: true });
-}
-
 function usernameField() {
   const rules = { ...verbatim, required: true, autocomplete: "username" };
   return field("Username", input("username", rules));
-}
-
-/**
- * @param {string} label
- * @param {string} name
- */
-export function currentPasswordField(label, name) {
-  const rules = { type: "password", required: true, autocomplete: "current-password" };
-  return field(label, input(name, rules));
 }
 
 /**

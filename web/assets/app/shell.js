@@ -2,22 +2,11 @@
 /** @import { Me } from "./core/types.js" */
 import { currentView, href } from "./core/address.js";
 import { h } from "./core/dom.js";
-import { base, onAdminListener } from "./core/place.js";
+import { brand } from "./ui/brand.js";
 import { icon } from "./ui/icons.js";
-import { badge, button, iconButton, monogram } from "./ui/parts.js";
+import { button, iconButton, monogram } from "./ui/parts.js";
 import { attempt } from "./ui/toast.js";
 import { views } from "./views.js";
-
-export function brand() {
-  const logo = new URL("../favicon.svg", import.meta.url).href;
-  return h(
-    "a",
-    { class: "brand", href: `${base}/` },
-    h("img", { src: logo, alt: "", width: 26, height: 26 }),
-    "tinyhop",
-    onAdminListener && badge("Admin", "accent"),
-  );
-}
 
 function navigation() {
   const [current] = currentView().split("/");

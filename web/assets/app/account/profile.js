@@ -1,9 +1,8 @@
 /** @import { Visit } from "../core/types.js" */
-import { api } from "../core/api.js";
+import { api, beginSession } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { day } from "../core/format.js";
-import { beginSession, currentPasswordField } from "../entrance.js";
-import { newPasswordField } from "../ui/fields.js";
+import { currentPasswordField, newPasswordField } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { badge, monogram, page, section } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";

@@ -102,3 +102,11 @@ export async function api(method, route, options = {}) {
   const problem = isOurs ? await jsonOf(response) : { status, detail: `error ${status}` };
   throw new Problem(problem, Number(headers.get("Retry-After")));
 }
+
+/**
+ * @param {string} username
+ * @param {string} password
+ */
+export function beginSession(username, password) {
+  return api("POST", "/session", { body: { username, password }, open: true });
+}

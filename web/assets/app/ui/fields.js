@@ -112,6 +112,15 @@ export function newPasswordField(label, name) {
 }
 
 /**
+ * @param {string} label
+ * @param {string} name
+ */
+export function currentPasswordField(label, name) {
+  const rules = { type: "password", required: true, autocomplete: "current-password" };
+  return field(label, input(name, rules));
+}
+
+/**
  * @param {string[]} values
  * @returns {Choices}
  */
