@@ -2,7 +2,7 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/transfers.hpp"
-#include "infra/system/bulk_work.hpp"
+#include "infra/system/pacer.hpp"
 #include "infra/transfer/export_job.hpp"
 
 namespace tinyhop::app {
@@ -18,7 +18,7 @@ Result<transfer::ExportFormat> export_format_given(const Invocation& call) {
 
 Result<void> export_links(const Invocation& call) {
   const transfer::ExportFormat format = TRY(export_format_given(call));
-  system::give_way_to_servers();
+  system::lower_thread_priority();
   const std::string base_url = TRY(base_url_of(call.settings, call.settings.server.listen));
   const auto core = TRY(Core::open(call.settings, call.log));
   const auto links = TRY(Links::open(*core, base_url));

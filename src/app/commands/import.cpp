@@ -8,7 +8,7 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/transfers.hpp"
-#include "infra/system/bulk_work.hpp"
+#include "infra/system/pacer.hpp"
 #include "infra/transfer/import_json.hpp"
 
 namespace tinyhop::app {
@@ -111,7 +111,7 @@ Result<void> import_file(const Invocation& call) {
     return Error{Fault::not_found, std::generic_category().message(errno), path};
   }
 
-  system::give_way_to_servers();
+  system::lower_thread_priority();
   const Settings& settings = call.settings;
   const std::string base_url = TRY(base_url_of(settings, settings.server.listen));
   const auto core = TRY(Core::open(settings, call.log, db::IfMissing::create));

@@ -6,7 +6,6 @@
 #include "infra/http/api/domain_routes.hpp"
 #include "infra/http/api/link_routes.hpp"
 #include "infra/http/api/service_routes.hpp"
-#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::app {
 
@@ -37,12 +36,9 @@ Service::Service(Links& links, Visits& visits, api::TrustedProxies proxies,
   jobs_.emplace_back("domains", 1s, core_.log,
                      [this](const auto& /*stop*/) { return links_.domains.refresh(); });
   jobs_.emplace_back("clean-up", 2s, core_.log, std::bind_front(&Service::clean_up, this));
-  jobs_.emplace_back(
-      "text index", 250ms, core_.log,
-      [index = db::TextIndex(core_.database, core_.clock)](const auto& stop) mutable {
-        system::give_way_to_servers();
-        return index.catch_up(5s, stop);
-      });
+  jobs_.emplace_back("text index", 250ms, core_.log,
+                     [index = db::TextIndex(core_.database, core_.clock)](
+                         const auto& stop) mutable { return index.catch_up(5s, stop); });
 }
 
 api::Dispatcher::Ports Service::ports_with(account::Authenticator& gate, const Web::Face& face) {

@@ -30,7 +30,9 @@ class Importer {
   // A rehearsal stores nothing and draws no codes. It remembers a hash of each code instead.
   Importer(const Ports& ports, bool is_rehearsal) : ports_(ports), is_rehearsal_(is_rehearsal) {}
 
-  [[nodiscard]] std::size_t batch_size() const { return ports_.repo.batch_size(); }
+  [[nodiscard]] std::size_t batch_size(bool is_core_contended) const {
+    return ports_.repo.batch_size(is_core_contended);
+  }
 
   // In one commit. Of two links with one code, the first wins.
   Result<std::vector<Fate>> settle(std::span<link::Link> links);

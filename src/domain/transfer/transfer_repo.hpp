@@ -31,7 +31,7 @@ class TransferRepo {
   virtual Result<void> store(std::span<const link::Link* const> links) = 0;
 
   // How many links `store` is best given next. More are faster, but keep other writers waiting.
-  [[nodiscard]] virtual std::size_t batch_size() const = 0;
+  [[nodiscard]] virtual std::size_t batch_size(bool is_core_contended) const = 0;
 
   // The links that follow `after`, or the first ones, in an order that edits do not change. In any
   // state, and anyone's if there is no owner.

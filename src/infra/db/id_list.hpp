@@ -1,9 +1,12 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "domain/ids.hpp"
 #include "infra/db/connection.hpp"
@@ -14,12 +17,10 @@ namespace tinyhop::db {
 class IdList {
  public:
   IdList(Engine engine, std::span<const LinkId> ids) : is_json_(engine == Engine::sqlite) {
-    text_ = is_json_ ? '[' : '{';
-    for (const LinkId id : ids) {
-      if (text_.size() > 1) text_ += ',';
-      text_ += std::to_string(static_cast<std::int64_t>(id));
-    }
-    text_ += is_json_ ? ']' : '}';
+    std::vector<std::int64_t> numbers(ids.size());
+    std::ranges::transform(ids, numbers.begin(),
+                           [](LinkId id) { return static_cast<std::int64_t>(id); });
+    text_ = fmt::format(fmt::runtime(is_json_ ? "[{}]" : "{{{}}}"), fmt::join(numbers, ","));
   }
 
   // It borrows from this.

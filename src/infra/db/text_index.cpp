@@ -5,7 +5,6 @@
 #include "infra/db/id_list.hpp"
 #include "infra/db/postgres/trigrams.hpp"
 #include "infra/db/sqlite/trigrams.hpp"
-#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -76,9 +75,10 @@ Result<void> TextIndex::catch_up(Duration budget, const std::stop_token& stop) {
     const std::int64_t arrived = newest - std::exchange(newest_seen_, newest);
     links_arrive |= arrived != 0;
     if (arrived > burst || (links_arrive && done >= share_while_links_arrive)) break;
-    const std::int64_t step = system::is_giving_way() ? 50 : 250;  // Other writes wait about 8 ms.
+    const std::int64_t step = pacer_.is_contended() ? 50 : 250;  // Other writes wait about 8 ms.
     TRY(database_.write([&](Transaction& transaction) { index_oldest(transaction.sql, step); }));
     done += step;
+    pacer_.rest();
   }
   return {};
 }

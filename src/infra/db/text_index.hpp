@@ -8,6 +8,7 @@
 
 #include "domain/ids.hpp"
 #include "infra/db/database.hpp"
+#include "infra/system/pacer.hpp"
 
 namespace tinyhop::db {
 
@@ -41,6 +42,7 @@ class TextIndex {
 
   Database& database_;
   const Clock& clock_;
+  system::Pacer pacer_;
   std::int64_t newest_seen_ = 0;  // An id. They count up with few gaps.
 };
 

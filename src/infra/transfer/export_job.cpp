@@ -41,7 +41,10 @@ Result<std::string> ExportJob::next() {
   const bool is_csv = format_ == ExportFormat::csv;
   const std::vector<link::Link> links = TRY(exporter_.next());
   std::string text = is_csv && !std::exchange(has_started_, true) ? export_header() : "";
-  for (const link::Link& link : links) is_csv ? append_csv(text, link) : append_json(text, link);
+  for (const link::Link& link : links) {
+    is_csv ? append_csv(text, link) : append_json(text, link);
+    pacer_.rest();
+  }
   return text;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "domain/transfer/exporter.hpp"
+#include "infra/system/pacer.hpp"
 
 namespace tinyhop::transfer {
 
@@ -31,6 +32,7 @@ class ExportJob {
   ExportFormat format_;
   const link::LinkRules& rules_;
   std::string base_url_;
+  system::Pacer pacer_;
   bool has_started_ = false;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "domain/ascii.hpp"
-#include "infra/system/bulk_work.hpp"
 #include "infra/transfer/arrivals.hpp"
 
 namespace tinyhop::transfer {
@@ -47,11 +46,11 @@ Result<std::size_t> ImportJob::read(std::string_view piece, bool is_last) {
 
 Result<void> ImportJob::on_row(std::int64_t line, const Result<const Record*>& record) {
   ++rows_read_;
-  system::offer_core();
+  pacer_.rest();
   Result<void> queued = record ? enqueue(line, **record) : record.error();
   if (queued.is(Fault::unavailable) || queued.is(Fault::internal)) return queued;
   if (!queued) remarks_.push_back({Remark::Kind::refused, line, queued.error().message()});
-  const std::size_t rows = importer_.batch_size();
+  const std::size_t rows = importer_.batch_size(pacer_.is_contended());
   const bool is_full =
       links_.size() + remarks_.size() >= rows || batch_bytes_ >= rows * usual_row_size;
   return is_full ? flush() : Result<void>();

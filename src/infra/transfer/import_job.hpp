@@ -8,6 +8,7 @@
 
 #include "domain/transfer/importer.hpp"
 #include "domain/transfer/intake.hpp"
+#include "infra/system/pacer.hpp"
 #include "infra/transfer/cells.hpp"
 #include "infra/transfer/file_reader.hpp"
 
@@ -83,6 +84,7 @@ class ImportJob {
   Intake intake_;
   Importer importer_;
   RemarkHandler on_remark_;
+  system::Pacer pacer_;
   ImportTally tally_;
   std::int64_t rows_read_ = 0;
 

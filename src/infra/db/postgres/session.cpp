@@ -12,7 +12,6 @@
 
 #include "infra/db/postgres/bulk_insert.hpp"
 #include "infra/db/statement_span.hpp"
-#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::db::postgres {
 namespace {
@@ -53,7 +52,6 @@ class Session final : public Connection {
     collect([&](PGresult& result) {
       for (int row = 0; on_row && row < PQntuples(&result); ++row) {
         on_row(changed.size(), ResultRow(result, row));
-        system::offer_core();
       }
       if (sql == "COMMIT") check_commit(result);
       changed.push_back(rows_changed(result));

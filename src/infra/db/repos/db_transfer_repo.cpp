@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "infra/db/repos/visit_tables.hpp"
-#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -89,7 +88,6 @@ Result<void> DbTransferRepo::store(std::span<const Link* const> links) {
   std::vector<Params> targets;
   std::map<AccountId, std::int64_t> clicks;
   for (const Link* link : links) {
-    system::offer_core();
     targets.push_back(tables_.target_row(*link));
     if (link->clicks > 0) clicks[link->owner.id] += link->clicks;
   }
@@ -113,8 +111,8 @@ Result<void> DbTransferRepo::store(std::span<const Link* const> links) {
 }
 
 // Every commit writes most of the pages of `codes` anew, so few large ones are far faster.
-std::size_t DbTransferRepo::batch_size() const {
-  return writes_alone_ && !system::is_giving_way() ? 65'536 : 4096;
+std::size_t DbTransferRepo::batch_size(bool is_core_contended) const {
+  return writes_alone_ && !is_core_contended ? 65'536 : 4096;
 }
 
 void DbTransferRepo::watch_other_writers(Connection& sql) {

@@ -18,7 +18,7 @@ class DbTransferRepo final : public transfer::TransferRepo {
       std::span<const link::LinkKey> keys) override;
   Result<std::vector<bool>> have_twins(std::span<const link::Link* const> links) override;
   Result<void> store(std::span<const link::Link* const> links) override;
-  [[nodiscard]] std::size_t batch_size() const override;
+  [[nodiscard]] std::size_t batch_size(bool is_core_contended) const override;
   Result<std::vector<link::Link>> page(std::optional<AccountId> owner, const link::Link* after,
                                        std::size_t limit) override;
 

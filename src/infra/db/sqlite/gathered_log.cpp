@@ -1,12 +1,9 @@
 #include "infra/db/sqlite/gathered_log.hpp"
 
-#include "infra/system/bulk_work.hpp"
-
 namespace tinyhop::db::sqlite {
 
 template <auto Method, class... Arguments>
 int GatheredLog::after_flush(sqlite3_file* file, Arguments... arguments) {
-  system::offer_core();
   GatheredLog& self = File::state_of(file);
   const int status = self.flush();
   return status != SQLITE_OK ? status : (self.log_.real->*Method)(file, arguments...);
@@ -41,7 +38,6 @@ GatheredLog::GatheredLog(sqlite3* handle)
 
 int GatheredLog::write(std::string_view bytes, sqlite3_int64 offset) {
   constexpr std::size_t longest_write = 0x1ffff;  // That SQLite's own file takes.
-  system::offer_core();
   if (offset != pending_offset_ + std::ssize(pending_) ||
       pending_.size() + bytes.size() > longest_write) {
     if (const int status = flush(); status != SQLITE_OK) return status;

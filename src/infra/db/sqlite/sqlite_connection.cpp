@@ -6,7 +6,6 @@
 #include "domain/ascii.hpp"
 #include "infra/db/sqlite/gathered_log.hpp"
 #include "infra/db/statement_span.hpp"
-#include "infra/system/bulk_work.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -60,10 +59,7 @@ class SqliteStatement final : public Row {
         throw_failure(handle, is_damaged_);
     }
     int status = SQLITE_OK;
-    while ((status = sqlite3_step(raw())) == SQLITE_ROW) {
-      on_row(*this);
-      system::offer_core();
-    }
+    while ((status = sqlite3_step(raw())) == SQLITE_ROW) on_row(*this);
     if (status != SQLITE_DONE) throw_failure(handle, is_damaged_);
     return sqlite3_stmt_readonly(raw()) != 0 ? 0 : sqlite3_changes64(handle);
   }
@@ -113,13 +109,6 @@ int wait_for_lock(void* /*context*/, int tries) {
   return tries < max_tries ? sqlite3_sleep(1) : 0;
 }
 
-constexpr int instructions_between_offers = 100;
-
-int on_progress(void* /*context*/) {
-  system::offer_core();
-  return 0;
-}
-
 // Any size above 0 has it ask MappedFile for its pages.
 constexpr const char* reader_settings = "PRAGMA query_only = ON; PRAGMA mmap_size = 1048576";
 
@@ -144,7 +133,6 @@ class SqliteConnection final : public Connection {
     handle_.reset(opened);
     if (status != SQLITE_OK) throw_failure(opened, is_damaged_);
     sqlite3_busy_handler(opened, wait_for_lock, nullptr);
-    sqlite3_progress_handler(opened, instructions_between_offers, on_progress, nullptr);
     if (use == Driver::Use::reading) {
       execute(reader_settings);
       mapped_file_.emplace(opened, file.mapping);

@@ -2,7 +2,6 @@
 
 #include "infra/http/api/replies.hpp"
 #include "infra/log/request_scope.hpp"
-#include "infra/system/bulk_work.hpp"
 #include "infra/telemetry/span.hpp"
 
 namespace tinyhop::api {
@@ -106,7 +105,6 @@ http::Response Dispatcher::unrouted(const http::Request& request) const {
 }
 
 void Dispatcher::answer_alone(Job& job) {
-  if (job.match.route->lane == Lane::slow) system::give_way_to_servers();
   const telemetry::TraceScope trace(job.deferred.trace());
   http::Response response = answer(job.deferred.request(), std::move(job.match));
   std::move(job.deferred).send(std::move(response));

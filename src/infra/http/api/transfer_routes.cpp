@@ -7,7 +7,7 @@
 
 #include "infra/http/api/replies.hpp"
 #include "infra/http/handler.hpp"
-#include "infra/system/bulk_work.hpp"
+#include "infra/system/pacer.hpp"
 #include "infra/system/permit.hpp"
 #include "infra/system/work_queue.hpp"
 #include "infra/transfer/export_job.hpp"
@@ -99,7 +99,7 @@ class TransferHandlers {
   }
 
   void continue_exports(std::span<ExportPull> pulls) const {
-    system::give_way_to_servers();
+    system::lower_thread_priority();
     for (auto& [job, next] : pulls) {
       try {
         if (auto piece = job->next()) std::move(next).send({.body = std::move(*piece)});
