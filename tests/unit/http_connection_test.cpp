@@ -132,10 +132,25 @@ TEST_F(HttpConnection, HalfClosedClientGetsAllItsAnswers) {
   client.finish_sending();
   Deferred deferred = server.next_deferred();
   catch_up(server);
+  EXPECT_FALSE(deferred.request().is_abandoned());
   std::move(deferred).send({201});
   EXPECT_EQ(client.read().status, 201);
   EXPECT_EQ(client.read().body, "GET /after  ");
   EXPECT_TRUE(client.sees_end());
+}
+
+TEST_F(HttpConnection, DeferredWorkLearnsThatItsClientHasGone) {
+  ScriptedServer server;
+  for (const bool half_closes_first : {false, true}) {
+    std::optional<WireClient> client(server.port);
+    client->send(get("/defer"));
+    const Deferred deferred = server.next_deferred();
+    if (half_closes_first) client->finish_sending();
+    catch_up(server);
+    EXPECT_FALSE(deferred.request().is_abandoned());
+    client.reset();
+    EXPECT_TRUE(eventually([&] { return deferred.request().is_abandoned(); }));
+  }
 }
 
 TEST_F(HttpConnection, ClientThatDoesNotReadIsHeldBackAndLosesNothing) {
@@ -237,7 +252,9 @@ TEST_F(HttpConnection, OverdueAnswerBecomes503AndIsThenIgnored) {
   ScriptedServer server({.answer_timeout = brief});
   WireClient client(server.port);
   EXPECT_EQ(client.ask(get("/defer")).status, 503);
-  server.next_deferred().send({201});
+  Deferred overdue = server.next_deferred();
+  EXPECT_TRUE(overdue.request().is_abandoned());
+  std::move(overdue).send({201});
   catch_up(server);
   EXPECT_TRUE(client.sees_end());
 }

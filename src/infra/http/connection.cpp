@@ -45,14 +45,14 @@ void Connection::start() {
 
 void Connection::on_ready() {
   if (is_blocked()) return advance();
-  // Muted only now, so that the usual deferred request costs no call to the poller.
-  if (phase_ == Phase::deferred) return watch(Poller::Interest::none);
+  if (phase_ == Phase::deferred) return check_client();
   receive();
 }
 
 void Connection::on_answer(const SharedResponse& response) {
   if (phase_ != Phase::deferred) return;
   phase_ = Phase::handling;
+  deferred_ = nullptr;
   deferred_body_size_ = 0;
   if (stream_) return send_piece(response);
   if (response) send(*response);
@@ -74,6 +74,7 @@ void Connection::on_sweep() {
     return advance();
   }
   if (wait_ == Wait::answer && !stream_) {
+    abandon_request();
     refuse({503, "the server took too long to answer"});
     return advance();
   }
@@ -91,6 +92,22 @@ void Connection::send(const Response& response) {
   workspace_.writer.write(response, framing_);
   stream_ = response.rest;
   phase_ = Phase::streaming;
+}
+
+// A client that has hung up and one that has only finished sending look alike until they are sent
+// something, which the first answers with a reset. Every response begins with the same letter, so
+// that goes ahead. In a stream, the next piece does the same.
+void Connection::check_client() {
+  if (interest_ == Poller::Interest::reset) {
+    phase_ = Phase::closed;
+    return;
+  }
+  if (!stream_ && socket_.has_ended()) sent_early_ = socket_.send("H", false).value_or(0);
+  watch(Poller::Interest::reset);
+}
+
+void Connection::abandon_request() {
+  if (deferred_ != nullptr) std::exchange(deferred_, nullptr)->abandoned = true;
 }
 
 void Connection::pull_piece() {
@@ -124,6 +141,7 @@ Deferred Connection::defer() {
   auto state = Deferred::State::copy_of(*request_);
   state->mailbox = workspace_.mailbox;
   state->connection = id_;
+  deferred_ = state.get();
   deferred_body_size_ = request_->body.size();
   phase_ = Phase::deferred;
   return Deferred(std::move(state));
@@ -245,6 +263,7 @@ void Connection::keep(std::string_view input) {
 void Connection::flush() {
   const bool was_blocked = is_blocked();
   std::string_view bytes = workspace_.writer.bytes();
+  if (!bytes.empty()) bytes.remove_prefix(std::exchange(sent_early_, 0));
   if (was_blocked) bytes = std::string_view(unsent_.append(bytes)).substr(unsent_offset_);
   if (bytes.empty()) return;
 
@@ -281,9 +300,7 @@ void Connection::settle() {
 
   const Wait wait = current_wait();
   if (std::exchange(wait_, wait) != wait) deadline_ = workspace_.now + patience(wait);
-  if (wait == Wait::reader) return watch(Poller::Interest::write);
-  if (wait != Wait::answer) return watch(Poller::Interest::read);
-  if (interest_ == Poller::Interest::write) watch(Poller::Interest::none);
+  watch(wait == Wait::reader ? Poller::Interest::write : Poller::Interest::read);
 }
 
 void Connection::watch(Poller::Interest interest) {

@@ -22,6 +22,8 @@ class Connection final : private Exchange {
   Connection(std::uint64_t id, Socket socket, const IpAddress& peer, Handler& handler,
              Workspace& workspace);
 
+  ~Connection() override { abandon_request(); }
+
   void start();
   void on_ready();
   void on_answer(const SharedResponse& response);
@@ -46,6 +48,8 @@ class Connection final : private Exchange {
   void send(const Response& response) override;
   Deferred defer() override;
 
+  void check_client();
+  void abandon_request();
   void pull_piece();
   void send_piece(const SharedResponse& piece);
   void receive();
@@ -81,6 +85,8 @@ class Connection final : private Exchange {
 
   // Of the request being answered.
   const Request* request_ = nullptr;
+  Deferred::State* deferred_ = nullptr;
+  std::size_t sent_early_ = 0;  // Bytes of the response that left before it was written.
   Framing framing_;
   bool is_last_received_ = false;
   bool needs_linger_ = true;

@@ -40,7 +40,8 @@ std::unique_ptr<Deferred::State> Deferred::State::copy_of(const Request& request
                     .query = copy(request.query),
                     .headers = headers,
                     .body = copy(request.body),
-                    .peer = request.peer};
+                    .peer = request.peer,
+                    .abandoned = &state->abandoned};
   return state;
 }
 

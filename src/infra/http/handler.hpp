@@ -31,7 +31,7 @@ class Deferred {
   Deferred& operator=(Deferred&& other) noexcept;
   ~Deferred();
 
-  // A copy that lives until the answer is sent.
+  // A copy that lives until the answer is sent. Long work asks it whether it `is_abandoned`.
   [[nodiscard]] const Request& request() const;
 
   void show_to(std::unique_ptr<Witness> witness);

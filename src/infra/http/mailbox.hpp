@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -15,6 +16,7 @@ namespace tinyhop::http {
 class Mailbox;
 
 // A request on its round trip to another thread. Its headers and text follow it in one allocation.
+// It always comes back through the mailbox, so its connection may point to it until then.
 struct Deferred::State {
   static std::unique_ptr<State> copy_of(const Request& request);
 
@@ -24,6 +26,7 @@ struct Deferred::State {
   Request request;
   std::shared_ptr<Mailbox> mailbox;  // Given up on the way back.
   std::uint64_t connection = 0;
+  std::atomic<bool> abandoned = false;
   SharedResponse response;  // None if the request was dropped.
   std::unique_ptr<Witness> witness;
 };

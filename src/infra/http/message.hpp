@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <span>
 #include <string>
@@ -33,6 +34,14 @@ struct Request {
   std::span<const Header> headers;
   std::string_view body;
   IpAddress peer;
+  const std::atomic<bool>* abandoned = nullptr;  // Only a deferred request has one.
+
+  // True once no answer can reach the client, because it has hung up or been told that the answer
+  // took too long. A client that has only finished sending is still there. Safe from any thread,
+  // and cheap enough to ask for every row.
+  [[nodiscard]] bool is_abandoned() const {
+    return abandoned != nullptr && abandoned->load(std::memory_order_relaxed);
+  }
 
   // The first header of that name, in any letter case; empty if there is none.
   [[nodiscard]] std::string_view header(std::string_view name) const {

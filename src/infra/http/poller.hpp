@@ -17,7 +17,12 @@ namespace tinyhop::http {
 // a call to re-arm the wait. Here a socket is registered once, and a request is a read and a write.
 class Poller {
  public:
-  enum class Interest : std::uint8_t { none = 0, read = EPOLLIN, write = EPOLLOUT };
+  enum class Interest : std::uint8_t {
+    none = 0,
+    read = EPOLLIN,
+    write = EPOLLOUT,
+    reset = EPOLLHUP
+  };
 
   Poller() : descriptor_(::epoll_create1(EPOLL_CLOEXEC)) {
     if (descriptor_ < 0) throw std::system_error(errno, std::system_category(), "epoll_create1");

@@ -18,6 +18,12 @@ std::optional<std::string_view> Socket::receive(std::span<char> buffer) const {
   return std::nullopt;
 }
 
+bool Socket::has_ended() const {
+  char byte = 0;
+  const ssize_t size = ::recv(descriptor_, &byte, 1, MSG_PEEK);
+  return size == 0 || (size < 0 && errno != EAGAIN);
+}
+
 std::optional<std::size_t> Socket::send(std::string_view bytes, bool last) const {
   const int flags = MSG_NOSIGNAL | (last ? MSG_MORE : 0);
   const ssize_t size = ::send(descriptor_, bytes.data(), bytes.size(), flags);

@@ -21,6 +21,9 @@ class Socket {
   // What has arrived, which may be nothing yet. No value once the peer has finished or failed.
   [[nodiscard]] std::optional<std::string_view> receive(std::span<char> buffer) const;
 
+  // Whether `receive` would give no value. Takes nothing.
+  [[nodiscard]] bool has_ended() const;
+
   // How much the kernel took, which may be nothing. No value if the peer is gone.
   // The `last` bytes are held back to share a packet with the end of the stream.
   [[nodiscard]] std::optional<std::size_t> send(std::string_view bytes, bool last) const;
