@@ -5,10 +5,8 @@
 
 #include "domain/ascii.hpp"
 #include "domain/link/packed_options.hpp"
+#include "domain/link/visitor_traits.hpp"
 #include "domain/utf8.hpp"
-#include "domain/visit/agent.hpp"
-#include "domain/visit/dimension.hpp"
-#include "domain/visit/profiler.hpp"
 
 namespace tinyhop::link {
 namespace {
@@ -41,9 +39,9 @@ Result<std::string> language_tag(std::string_view given) {
 }
 
 Result<std::string> country_code(std::string_view given) {
-  const std::optional<visit::CountryCode> code = visit::country_code_of(given);
+  const std::optional<CountryCode> code = country_code_of(given);
   if (!code) return Error{Fault::invalid, "must be two-letter country codes, such as DE"};
-  if (*code == visit::CountryCode{'U', 'K'}) {
+  if (*code == CountryCode{'U', 'K'}) {
     return Error{Fault::invalid, "must have GB for the United Kingdom, not UK"};
   }
   return std::string(code->begin(), code->end());
@@ -57,8 +55,8 @@ Result<void> normalise(std::vector<std::string>& values, const std::string& fiel
 
 Result<Conditions> checked_conditions(Conditions when, const std::string& rule) {
   if (when == Conditions()) return bad_option(rule, "must have at least one condition");
-  TRY(normalise(when.devices, rule + ".devices", std::bind_front(one_of, visit::device_names)));
-  TRY(normalise(when.systems, rule + ".systems", std::bind_front(one_of, visit::system_names)));
+  TRY(normalise(when.devices, rule + ".devices", std::bind_front(one_of, device_names)));
+  TRY(normalise(when.systems, rule + ".systems", std::bind_front(one_of, system_names)));
   TRY(normalise(when.languages, rule + ".languages", language_tag));
   TRY(normalise(when.countries, rule + ".countries", country_code));
   for (const std::string& text : {when.parameter, when.parameter_value}) {
@@ -82,7 +80,7 @@ Result<void> check_name(const std::string& name, const std::string& field) {
     return bad_option(field, "must be at most " + std::to_string(OptionRules::max_name_size) +
                                  " ASCII letters, digits, dots, hyphens or underscores");
   }
-  if (name == default_variant || name == fallback_variant || name == visit::other_value) {
+  if (name == default_variant || name == fallback_variant || name == other_value) {
     return bad_option(field, "cannot be \"" + name + "\", which statistics use for other clicks");
   }
   return {};

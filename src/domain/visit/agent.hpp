@@ -1,13 +1,8 @@
 #pragma once
 
-#include <array>
 #include <string_view>
 
 namespace tinyhop::visit {
-
-inline constexpr std::array<std::string_view, 4> device_names{"desktop", "mobile", "tablet", "tv"};
-inline constexpr std::array<std::string_view, 6> system_names{"Android", "ChromeOS", "iOS",
-                                                              "Linux",   "macOS",    "Windows"};
 
 // What a `User-Agent` header says of a visitor. The names are constants; a bot has none.
 struct Agent {

@@ -7,6 +7,7 @@
 
 #include "domain/clock.hpp"
 #include "domain/ids.hpp"
+#include "domain/link/visitor_traits.hpp"
 
 // The axes along which visits are counted.
 namespace tinyhop::visit {
@@ -31,8 +32,7 @@ inline constexpr std::array<Dimension, 8> dimensions{{
 template <class T>
 using PerDimension = std::array<T, dimensions.size()>;
 
-// The value of whatever is too rare, too odd or too old to be named. An unknown value is empty.
-inline constexpr std::string_view other_value = "other";
+using link::other_value;  // An unknown value is empty instead.
 
 // Every time zone's hours and days are made of whole quarters of an hour.
 using Quarters = std::chrono::duration<std::int64_t, std::ratio<900>>;

@@ -17,20 +17,13 @@ bool is_plain_name(std::string_view text) {
 
 }  // namespace
 
-std::optional<CountryCode> country_code_of(std::string_view text) {
-  if (text.size() != 2 || !std::ranges::all_of(text, ascii::is_letter)) return std::nullopt;
-  if (ascii::equal_ignoring_case(text, "xx")) return std::nullopt;
-  const auto upper = [](char c) { return static_cast<char>(ascii::lower(c) - 'a' + 'A'); };
-  return CountryCode{upper(text[0]), upper(text[1])};
-}
-
 const Agent& Recognizer::agent_of(const Hit& hit) {
   return agents_.recall(Fingerprint().add(hit.user_agent),
                         [&] { return classify_agent(hit.user_agent); });
 }
 
 std::optional<CountryCode> Recognizer::country_of(const Hit& hit, const Countries* countries) {
-  const std::optional<CountryCode> given = country_code_of(hit.country);
+  const std::optional<CountryCode> given = link::country_code_of(hit.country);
   if (given || countries == nullptr) return given;
   const std::string_view address(reinterpret_cast<const char*>(hit.address.bytes.data()),
                                  hit.address.bytes.size());

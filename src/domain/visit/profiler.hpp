@@ -1,20 +1,17 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "domain/link/visitor_traits.hpp"
 #include "domain/visit/agent.hpp"
 #include "domain/visit/interning.hpp"
 #include "domain/visit/visit_sink.hpp"
 
 namespace tinyhop::visit {
 
-using CountryCode = std::array<char, 2>;
-
-// Two letters in upper case. `XX`, which proxies send for an unknown country, is none.
-std::optional<CountryCode> country_code_of(std::string_view text);
+using link::CountryCode;
 
 // Safe from any thread.
 class Countries {

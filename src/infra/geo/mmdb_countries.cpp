@@ -23,7 +23,7 @@ class MmdbCountries final : public visit::Countries {
       MMDB_entry_data_s value{};
       if (MMDB_aget_value(&found.entry, &value, path.data()) == MMDB_SUCCESS && value.has_data &&
           value.type == MMDB_DATA_TYPE_UTF8_STRING) {
-        return visit::country_code_of({value.utf8_string, value.data_size});
+        return link::country_code_of({value.utf8_string, value.data_size});
       }
     }
     return std::nullopt;
