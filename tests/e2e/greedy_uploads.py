@@ -3,6 +3,8 @@
 import socket
 from contextlib import ExitStack, suppress
 
+from harness import eventually
+
 MAX_BODY = 4 << 20
 
 
@@ -22,13 +24,16 @@ class Holder:
             for message in self.messages:
                 connection = socket.create_connection(self.address, 60, (self.source, 0))
                 self.sockets.append(stack.enter_context(connection))
-                with suppress(ConnectionError):  # The server may have turned it away.
-                    connection.sendall(message)
+                with suppress(OSError):  # The server may have turned it away.
+                    self.send(connection, message)
             self.stack = stack.pop_all()
         return self
 
     def __exit__(self, *failure):
         self.stack.close()
+
+    def send(self, connection, message):
+        connection.sendall(message)
 
     def refused(self):
         """How many have been answered with 503 so far."""
@@ -48,6 +53,9 @@ class GreedyUploads(Holder):
     def __init__(self, client, headers="", source="127.0.0.1"):
         super().__init__(client, (self.unfinished(size, headers) for size in self.SIZES), source)
 
+    def send(self, connection, message):
+        _send_until_read(connection, message)
+
     @staticmethod
     def unfinished(size, headers):
         head = f"POST /api/v1/links HTTP/1.1\r\nHost: t\r\nContent-Length: {size}\r\n{headers}\r\n"
@@ -57,12 +65,15 @@ class GreedyUploads(Holder):
 def in_two_reads(client, request):
     """The status of a request whose last bytes are sent once the server has read the others."""
     with socket.create_connection(client.address, 60) as connection:
-        connection.sendall(request[:-2])
-        while _is_unread(connection):
-            client.send("GET", "/healthz")
+        _send_until_read(connection, request[:-2])
         with suppress(ConnectionError):
             connection.sendall(request[-2:])
         return int(connection.makefile("rb").readline().split()[1])
+
+
+def _send_until_read(connection, data):
+    connection.sendall(data)
+    eventually(lambda: not _is_unread(connection), pause=0.001)
 
 
 def _is_unread(connection):
