@@ -3,14 +3,15 @@
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from threading import Barrier
 
 from client import Client
-from postgres import dump
+from postgres import dump, psql
 
 
 def eventually(condition, timeout=15, pause=0.01):
@@ -131,6 +132,18 @@ class Tinyhop:
         files = b"".join(path.read_bytes() for path in self.folder.iterdir())
         url = self.settings.get("database.url", "")
         return files + (dump(url) if url.startswith("postgres") else b"")
+
+    def sql(self, statement):
+        """Runs it on the database, and returns a line per row, with | between columns."""
+        url = self.settings.get("database.url", "sqlite:tinyhop.db")
+        if url.startswith("postgres"):
+            return psql(url, statement)
+        with closing(sqlite3.connect(self.folder / url.removeprefix("sqlite:"), 60)) as database:
+            with database:
+                return "\n".join("|".join(map(str, row)) for row in database.execute(statement))
+
+    def count(self, table):
+        return int(self.sql(f"SELECT count(*) FROM {table}"))
 
     def key(self, name, *options):
         return self.run("key", "create", name, *options).stdout.strip()
