@@ -79,6 +79,7 @@ class Client:
         self.address = (urlsplit(origin).hostname, urlsplit(origin).port)
         self.base_path = base_path
         self.headers = {}
+        self.source = None
         if not Client.specification:
             Client.specification = Specification(self.send("GET", "/api/v1/openapi.json").json)
 
@@ -90,8 +91,14 @@ class Client:
     def signed(self, credential):
         return self.with_headers({"Authorization": f"Bearer {credential}"})
 
+    def at(self, source):
+        """The same client at another loopback address."""
+        client = copy.copy(self)
+        client.source = (source, 0)
+        return client
+
     def connect(self):
-        return http.client.HTTPConnection(*self.address, timeout=60)
+        return http.client.HTTPConnection(*self.address, timeout=60, source_address=self.source)
 
     def send(self, method, target, body=None, headers=None):
         """Without the check."""

@@ -29,7 +29,8 @@ def test_requests_are_counted_by_route_and_status_and_name_no_code(server, ana):
     assert metrics("http_server_request_duration_seconds_sum", http_route="/api/v1/links") > 0
     assert metrics("db_client_operation_duration_seconds_count", db_operation_name="write") >= 1
     assert metrics("db_client_connection_usage") >= 2
-    for queue in "lookup quick creation slow password link_visit link_password".split():
+    queues = "lookup probe page quick creation slow bulk password link_visit link_password"
+    for queue in queues.split():
         assert metrics("tinyhop_queue_depth", queue=queue) == 0
     assert "private" not in metrics.text.lower() and "127.0.0.1" not in metrics.text
     server.public.get("/metrics").expect(404)

@@ -44,7 +44,7 @@ class Service {
   api::Departures departures_{{visits_.sink(), visits_.countries(), proxies_, core_.random},
                               core_.settings.visits.country_header};
   pages::Door door_{{links_.doorkeeper, departures_, web_.public_face().site,
-                     web_.public_face().refusals, core_.clock, core_.log}};
+                     web_.public_face().refusals, proxies_, core_.clock, core_.log}};
   api::RedirectHandler front_;
   telemetry::ObservedHandler observed_front_{front_, telemetry_.observers()};
   telemetry::ObservedHandler observed_admin_{admin_api_, telemetry_.observers()};

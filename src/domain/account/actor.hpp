@@ -7,6 +7,7 @@
 
 #include "domain/ids.hpp"
 #include "domain/ip_address.hpp"
+#include "domain/limit/caller.hpp"
 
 namespace tinyhop::account {
 
@@ -25,6 +26,10 @@ struct Actor {
   static Actor command_line() { return {.name = "(command line)", .spans_owners = true}; }
 
   [[nodiscard]] bool is_user() const { return id != AccountId::nobody; }
+
+  [[nodiscard]] limit::Caller caller() const {
+    return is_user() ? limit::Caller(id) : limit::Caller(address);
+  }
 
   [[nodiscard]] bool acts_for(AccountId owner) const {
     return spans_owners || (is_user() && (owner == id || std::ranges::count(teams, owner) > 0));

@@ -12,6 +12,12 @@ ActorCache::Lookup ActorCache::look_up(const Digest& credential) {
   return lookup;
 }
 
+AccountId ActorCache::user_of(const Digest& credential) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(credential);
+  return found == entries_.end() ? AccountId::nobody : found->second.admission.actor.id;
+}
+
 void ActorCache::keep(const Digest& credential, const Admission& admission, const Lookup& miss) {
   const std::scoped_lock lock(mutex_);
   if (miss.generation != generation_) return;

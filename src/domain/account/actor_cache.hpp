@@ -38,6 +38,9 @@ class ActorCache final : public ChangeListener {
     return std::move(admission.actor);
   }
 
+  // Even from a stale entry. Nobody if there is none.
+  AccountId user_of(const Digest& credential);
+
   void on_changes(std::span<const Change> changes) override;
 
  private:

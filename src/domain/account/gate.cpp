@@ -17,6 +17,10 @@ Result<Actor> Gate::authenticate(std::string_view credential) {
   });
 }
 
+AccountId Gate::recall(std::string_view credential) {
+  return cache_.user_of(parts_.hasher.sha256(credential));
+}
+
 Result<SignedToken> Gate::token_for(const Account& user) const {
   return sign(user, parts_.token_lifetime, 0);
 }

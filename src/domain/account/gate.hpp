@@ -39,6 +39,7 @@ class Gate final : public Authenticator {
       : listener_(listener), signer_(signer), parts_(parts), cache_(parts.clock) {}
 
   Result<Actor> authenticate(std::string_view credential) override;
+  AccountId recall(std::string_view credential) override;
 
   // For a user who has proved their password. Fails with `forbidden` if they would not get in.
   [[nodiscard]] Result<SignedToken> token_for(const Account& user) const;

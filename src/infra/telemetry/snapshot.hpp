@@ -60,9 +60,6 @@ struct Snapshot {
   std::map<Metric, std::vector<Point>> metrics;
 };
 
-inline constexpr Metric queue_depth{"tinyhop.queue.depth", Metric::Kind::level, "{request}",
-                                    "Requests that wait for a worker."};
-
 inline constexpr Metric telemetry_dropped{
     "tinyhop.telemetry.dropped", Metric::Kind::counter, "{item}",
     "Spans and access log lines given up, because their queue was full or the collector failed."};

@@ -111,7 +111,7 @@ Routes abuse_admin_routes(abuse::Bans& bans, abuse::Reports& reports) {
   return {
       route(get, "/api/v1/admin/bans", Lane::slow, list_bans, bans),
       route(post, "/api/v1/admin/bans", Lane::quick, add_ban, bans),
-      route(post, "/api/v1/admin/bans/load", Lane::slow, load_bans, bans),
+      route(post, "/api/v1/admin/bans/load", Lane::bulk, load_bans, bans),
       route(delete_, "/api/v1/admin/bans/{host}", Lane::quick, remove_ban, bans),
       route(get, "/api/v1/admin/reports", Lane::quick, list_reports, reports),
       route(patch, "/api/v1/admin/reports/{id}", Lane::quick, close_report, reports),

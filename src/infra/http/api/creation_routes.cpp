@@ -137,7 +137,7 @@ Routes creation_routes(link::LinkCreator& creator, const link::LinkService& link
   return {
       {post, "/api/v1/links", Access::anyone, Lane::creation, create, Sender::script, create_each},
       {post, "/shorten", Access::anyone, Lane::creation, create, Sender::script, create_each},
-      {post, "/api/v1/links/batch", Access::anyone, Lane::slow, create_batch},
+      {post, "/api/v1/links/batch", Access::anyone, Lane::bulk, create_batch},
   };
 }
 

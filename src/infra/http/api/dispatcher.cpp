@@ -11,11 +11,11 @@ Error no_credential() {
   return {Fault::unauthenticated, "send an API key or a token as `Authorization: Bearer KEY`"};
 }
 
-Result<std::string_view> bearer_of(std::string_view authorization) {
-  if (ascii::equal_ignoring_case(ascii::take_until(authorization, ' '), "Bearer")) {
-    if (const std::string_view token = ascii::trim(authorization); !token.empty()) return token;
-  }
-  return no_credential();
+// Empty if the header holds none.
+std::string_view bearer_of(std::string_view authorization) {
+  const bool is_bearer =
+      ascii::equal_ignoring_case(ascii::take_until(authorization, ' '), "Bearer");
+  return is_bearer ? ascii::trim(authorization) : std::string_view();
 }
 
 bool only_reads(http::Method method) {
@@ -42,20 +42,42 @@ Dispatcher::Dispatcher(const Ports& ports, Routes routes, Cors cors)
     : ports_(ports),
       router_(std::move(routes)),
       cors_(std::move(cors)),
-      id_prefix_(ports.random.base62(8) + '-') {}
+      id_prefix_(ports.random.base62(8) + '-') {
+  constexpr std::size_t usual = Queue::usual_bytes;
+  // A writer holds its thread until the commit, so the quick lane's width bounds a commit's group.
+  const std::initializer_list<std::pair<system::QueueShape, std::size_t>> lanes{
+      {{.name = "probe", .threads = 4, .places = 1024}, usual / 8},
+      {{.name = "page", .threads = 8, .places = 4096}, usual},
+      {{.name = "quick", .threads = 64, .places = 4096}, usual},
+      {{.name = "creation",
+        .threads = 64,
+        .places = 4096,
+        .batch = 64,
+        .busy_threads = ports.creation_groups},
+       usual},
+      {{.name = "slow", .threads = 6, .places = 256}, usual / 8},
+      {{.name = "bulk", .threads = 4, .places = 256}, 4 * usual},
+      {{.name = "password", .threads = 2, .places = 64}, usual / 8}};
+  const auto work = [this](std::span<Job> jobs) {
+    jobs.size() == 1 ? answer_alone(jobs.front()) : answer_together(jobs);
+  };
+  const Queue::Ports shared{work, std::bind_front(&Dispatcher::refused, this), ports.log};
+  for (const auto& [shape, bytes] : lanes) lanes_.emplace_back(shape, shared, bytes);
+}
+
+// Lanes pass requests to each other, so all must stop before any goes.
+Dispatcher::~Dispatcher() {
+  for (Queue& lane : lanes_) lane.stop();
+}
 
 void Dispatcher::handle(const http::Request& request, http::Exchange& exchange) {
   Router::Match match = router_.find(request.method, request.path);
   exchange.name_route(match.route == nullptr ? "" : match.route->pattern);
   if (match.route == nullptr) return exchange.send(unrouted(request));
-  const Lane lane = match.route->lane;
-  if (lane == Lane::loop) return exchange.send(answer(request, std::move(match)));
-
-  Job job{exchange.defer(), std::move(match)};
-  if (queue_for(lane).try_push(job)) return;
-  http::Response response = ports_.refusals.of(request, overloaded());
-  cors_.annotate(request, response);
-  std::move(job.deferred).send(std::move(response));
+  const Route& route = *match.route;
+  Routed routed{std::move(match), route.lane, likely_caller(request, route)};
+  if (route.lane == Lane::loop) return exchange.send(answer(request, routed));
+  enqueue({exchange.defer(), std::move(routed)});
 }
 
 http::Response Dispatcher::refusal(int status, std::string_view detail) const {
@@ -63,30 +85,37 @@ http::Response Dispatcher::refusal(int status, std::string_view detail) const {
 }
 
 void Dispatcher::measure(telemetry::Snapshot& snapshot, std::string_view listener) {
-  for (const auto& [name, lane] : {std::pair{"quick", Lane::quick},
-                                   {"creation", Lane::creation},
-                                   {"slow", Lane::slow},
-                                   {"password", Lane::password}}) {
-    snapshot.add(telemetry::queue_depth, queue_for(lane).size(),
-                 {{"listener", listener}, {"queue", name}});
+  for (Queue& lane : lanes_) measure_queue(snapshot, listener, lane.name(), lane.usage());
+}
+
+limit::Caller Dispatcher::likely_caller(const http::Request& request, const Route& route) const {
+  if (route.access != Access::open) {
+    std::string_view credential = bearer_of(request.header("Authorization"));
+    if (credential.empty()) credential = ports_.cookie.token_in(request);
+    const AccountId user = credential.empty() ? AccountId::nobody : ports_.gate.recall(credential);
+    if (user != AccountId::nobody) return limit::Caller(user);
   }
+  return limit::Caller(ports_.proxies.client_of(request));
 }
 
-Dispatcher::Queue Dispatcher::make_lane(const Queue::Shape& shape) {
-  return {shape, [this](std::span<Job> jobs) {
-            if (jobs.size() == 1) return answer_alone(jobs.front());
-            try {
-              answer_together(jobs);
-            } catch (const std::exception& exception) {
-              ports_.log.error("a handler failed", {{"cause", exception.what()}});
-            }
-          }};
+// A body can take many times its size once it is parsed, so few threads may have a large one.
+void Dispatcher::enqueue(Job job) {
+  constexpr std::size_t large_body = std::size_t{32} << 10U;
+  const bool is_large = job.deferred.request().body.size() > large_body;
+  const Lane lane = is_large ? Lane::bulk : job.routed.lane;
+  const limit::Caller caller = job.routed.caller;
+  lanes_.at(static_cast<std::size_t>(lane)).push(caller, std::move(job));
 }
 
-Dispatcher::Queue& Dispatcher::queue_for(Lane lane) {
-  if (lane == Lane::creation) return creation_;
-  if (lane == Lane::password) return password_;
-  return lane == Lane::slow ? slow_ : quick_;
+void Dispatcher::enqueue_again(Job job) {
+  Routed& routed = job.routed;
+  routed.has_new_caller = false;
+  if (std::optional<Call::Move> move = std::exchange(routed.move, std::nullopt)) {
+    routed.lane = move->lane;
+    routed.caller = move->actor.caller();
+    routed.actor = std::move(move->actor);
+  }
+  enqueue(std::move(job));
 }
 
 http::Response Dispatcher::unrouted(const http::Request& request) const {
@@ -104,61 +133,73 @@ http::Response Dispatcher::unrouted(const http::Request& request) const {
   return response;
 }
 
+http::Response Dispatcher::refused(const http::Request& request, const Error& error) const {
+  http::Response response = ports_.refusals.of(request, error);
+  cors_.annotate(request, response);
+  return response;
+}
+
 void Dispatcher::answer_alone(Job& job) {
   const telemetry::TraceScope trace(job.deferred.trace());
-  http::Response response = answer(job.deferred.request(), std::move(job.match));
+  http::Response response = answer(job.deferred.request(), job.routed);
+  if (job.routed.must_wait_again()) return enqueue_again(std::move(job));
   std::move(job.deferred).send(std::move(response));
 }
 
 // One thread for many requests saves each of them four switches of thread.
 void Dispatcher::answer_together(std::span<Job> jobs) {
-  std::vector<Result<account::Actor>> actors;
+  std::vector<Result<void>> admissions;
   std::vector<Call> calls;
-  actors.reserve(jobs.size());      // The calls refer to them.
+  admissions.reserve(jobs.size());
+  calls.reserve(jobs.size());
   telemetry::TraceContext sampled;  // The shared work appears in the first trace that is sampled.
-  for (Job& job : jobs) {
-    const http::Request& request = job.deferred.request();
-    const auto& actor = actors.emplace_back(caller_of(request, *job.match.route));
-    if (actor) calls.push_back({request, *actor, std::move(job.match.captures)});
-    if (sampled.tracer == nullptr) sampled = job.deferred.trace();
+  for (auto& [deferred, routed] : jobs) {
+    if (admissions.emplace_back(let_in(deferred.request(), routed))) {
+      calls.push_back(routed.call(deferred.request()));
+    }
+    if (sampled.tracer == nullptr) sampled = deferred.trace();
   }
   const telemetry::TraceScope shared(sampled);
-  std::vector<Result<http::Response>> results = jobs.front().match.route->handle_all(calls);
+  std::vector<Result<http::Response>> results = jobs.front().routed.match.route->handle_all(calls);
 
   std::vector<http::Deferred::Answer> answers;
   answers.reserve(jobs.size());
-  for (auto result = results.begin(); Job & job : jobs) {
-    const Result<account::Actor>& actor = actors[answers.size()];
+  auto next_result = results.begin();
+  for (auto next_admission = admissions.begin(); Job & job : jobs) {
+    const Result<void>& admission = *next_admission++;
+    Result<http::Response> result = admission ? std::move(*next_result++) : admission.error();
+    if (job.routed.must_wait_again()) {
+      enqueue_again(std::move(job));
+      continue;
+    }
     const telemetry::TraceScope trace(job.deferred.trace());
     http::Response response =
-        respond(job.deferred.request(), *job.match.route, [&]() -> Result<http::Response> {
-          if (!actor) return actor.error();
-          return std::move(*result++);
-        });
+        respond(job.deferred.request(), job.routed, [&] { return std::move(result); });
     answers.push_back({std::move(job.deferred), http::share(std::move(response))});
   }
   http::Deferred::send_all(answers);
 }
 
-http::Response Dispatcher::answer(const http::Request& request, Router::Match match) {
-  return respond(request, *match.route, [&]() -> Result<http::Response> {
-    const account::Actor actor = TRY(caller_of(request, *match.route));
-    return match.route->handle({request, actor, std::move(match.captures)});
+http::Response Dispatcher::answer(const http::Request& request, Routed& routed) {
+  return respond(request, routed, [&]() -> Result<http::Response> {
+    TRY(let_in(request, routed));
+    return routed.match.route->handle(routed.call(request));
   });
 }
 
-http::Response Dispatcher::respond(const http::Request& request, const Route& route,
+http::Response Dispatcher::respond(const http::Request& request, const Routed& routed,
                                    const std::function<Result<http::Response>()>& work) {
   std::string id = id_prefix_ + std::to_string(++requests_);
   const log::RequestScope scope(id);
   telemetry::Span span("handler");
   span.set("tinyhop.request_id", id);
-  const std::string_view pattern = route.pattern;
+  const std::string_view pattern = routed.match.route->pattern;
   const Tick start = ports_.clock.tick();
 
   http::Response response;
   try {
     Result<http::Response> result = work();
+    if (routed.must_wait_again()) return response;
     response = result ? std::move(*result) : ports_.refusals.of(request, result.error());
   } catch (const std::exception& exception) {
     ports_.log.error("a handler failed", {{"route", pattern}, {"cause", exception.what()}});
@@ -174,11 +215,18 @@ http::Response Dispatcher::respond(const http::Request& request, const Route& ro
   return response;
 }
 
-Result<account::Actor> Dispatcher::caller_of(const http::Request& request, const Route& route) {
-  account::Actor actor = TRY(admit(request, route));
+Result<void> Dispatcher::let_in(const http::Request& request, Routed& routed) {
+  if (routed.actor) return {};
+  account::Actor actor = TRY(admit(request, *routed.match.route));
   actor.address = ports_.proxies.client_of(request);
+  if (actor.is_user() && actor.caller() != routed.caller) {
+    routed.caller = actor.caller();
+    routed.has_new_caller = true;
+    return Error{Fault::internal, "the request goes on as its account's"};
+  }
   if (actor.is_user()) TRY(ports_.limits.request(actor));
-  return actor;
+  routed.actor = std::move(actor);
+  return {};
 }
 
 Result<account::Actor> Dispatcher::admit(const http::Request& request, const Route& route) {
@@ -190,7 +238,10 @@ Result<account::Actor> Dispatcher::admit(const http::Request& request, const Rou
 
 Result<account::Actor> Dispatcher::identify(const http::Request& request, const Route& route) {
   const std::string_view authorization = request.header("Authorization");
-  if (!authorization.empty()) return ports_.gate.authenticate(TRY(bearer_of(authorization)));
+  if (!authorization.empty()) {
+    const std::string_view token = bearer_of(authorization);
+    return token.empty() ? no_credential() : ports_.gate.authenticate(token);
+  }
 
   const std::string_view session = ports_.cookie.token_in(request);
   Result<account::Actor> actor = no_credential();

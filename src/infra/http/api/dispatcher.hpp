@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <string>
 
 #include "domain/account/authenticator.hpp"
@@ -10,17 +11,20 @@
 #include "domain/log.hpp"
 #include "infra/http/api/cors.hpp"
 #include "infra/http/api/refusals.hpp"
+#include "infra/http/api/request_queue.hpp"
 #include "infra/http/api/router.hpp"
 #include "infra/http/api/session_cookie.hpp"
 #include "infra/http/api/trusted_proxies.hpp"
 #include "infra/http/handler.hpp"
-#include "infra/system/work_queue.hpp"
 #include "infra/telemetry/snapshot.hpp"
 
 namespace tinyhop::api {
 
 // The API of one listener: routes a request, moves it to its lane, checks who is asking, and turns
 // what the handler returns into a response.
+//
+// Checking a credential may block, so an event loop cannot do it. A request waits under the account
+// that its credential last let in, or else under its address until a worker has found the account.
 class Dispatcher final : public http::Handler {
  public:
   struct Ports {
@@ -36,6 +40,7 @@ class Dispatcher final : public http::Handler {
   };
 
   Dispatcher(const Ports& ports, Routes routes, Cors cors = Cors());
+  ~Dispatcher() override;
 
   void handle(const http::Request& request, http::Exchange& exchange) override;
   [[nodiscard]] http::Response refusal(int status, std::string_view detail) const override;
@@ -43,22 +48,40 @@ class Dispatcher final : public http::Handler {
   void measure(telemetry::Snapshot& snapshot, std::string_view listener);
 
  private:
+  // A request on its way to its handler.
+  struct Routed {
+    Router::Match match;
+    Lane lane;
+    limit::Caller caller;
+    std::optional<account::Actor> actor{};  // Once it has been let in and charged.
+    std::optional<Call::Move> move{};
+    bool has_new_caller = false;
+
+    [[nodiscard]] bool must_wait_again() const { return has_new_caller || move; }
+
+    [[nodiscard]] Call call(const http::Request& request) {
+      return {request, actor.value(), match.captures, lane, move};
+    }
+  };
+
   struct Job {
     http::Deferred deferred;
-    Router::Match match;
+    Routed routed;
   };
-  using Queue = system::WorkQueue<Job>;
+  using Queue = RequestQueue<Job>;
 
-  Queue make_lane(const Queue::Shape& shape);
-  Queue& queue_for(Lane lane);
+  [[nodiscard]] limit::Caller likely_caller(const http::Request& request, const Route& route) const;
+  void enqueue(Job job);
+  void enqueue_again(Job job);
 
   [[nodiscard]] http::Response unrouted(const http::Request& request) const;
+  [[nodiscard]] http::Response refused(const http::Request& request, const Error& error) const;
   void answer_alone(Job& job);
   void answer_together(std::span<Job> jobs);
-  http::Response answer(const http::Request& request, Router::Match match);
-  http::Response respond(const http::Request& request, const Route& route,
+  http::Response answer(const http::Request& request, Routed& routed);
+  http::Response respond(const http::Request& request, const Routed& routed,
                          const std::function<Result<http::Response>()>& work);
-  Result<account::Actor> caller_of(const http::Request& request, const Route& route);
+  Result<void> let_in(const http::Request& request, Routed& routed);
   Result<account::Actor> admit(const http::Request& request, const Route& route);
   Result<account::Actor> identify(const http::Request& request, const Route& route);
 
@@ -67,16 +90,7 @@ class Dispatcher final : public http::Handler {
   Cors cors_;
   std::string id_prefix_;
   std::atomic<std::uint64_t> requests_ = 0;
-
-  // A writer holds its thread until the commit, so the quick lane's width bounds a commit's group.
-  Queue quick_ = make_lane({.name = "api", .threads = 64, .capacity = 4096});
-  Queue creation_ = make_lane({.name = "api-creation",
-                               .threads = 64,
-                               .capacity = 4096,
-                               .batch = 64,
-                               .busy_threads = ports_.creation_groups});
-  Queue slow_ = make_lane({.name = "api-slow", .threads = 4, .capacity = 256});
-  Queue password_ = make_lane({.name = "api-password", .threads = 2, .capacity = 64});
+  std::deque<Queue> lanes_;  // In the order of `Lane`.
 };
 
 }  // namespace tinyhop::api

@@ -26,17 +26,11 @@ bool needs_no_base(std::string_view path) {
 
 RedirectHandler::RedirectHandler(const Ports& ports, Options options)
     : ports_(ports), options_(std::move(options)), counting_blocks_(ports.departures.blocks()) {
-  constexpr system::WorkQueue<Miss>::Shape shape{
-      .name = "lookup", .threads = 1, .capacity = 16384, .batch = 256};
-  while (lanes_.size() < options_.lanes) {
-    lanes_.emplace_back(shape, [this](std::span<Miss> misses) {
-      try {
-        observe_and_follow(misses);
-      } catch (const std::exception& exception) {
-        ports_.log.error("a lookup failed", {{"cause", exception.what()}});
-      }
-    });
-  }
+  constexpr system::QueueShape shape{.name = "lookup", .threads = 1, .places = 16384, .batch = 256};
+  const RequestQueue<Miss>::Ports lane{std::bind_front(&RedirectHandler::observe_and_follow, this),
+                                       std::bind_front(&Refusals::of, &ports_.refusals),
+                                       ports_.log};
+  while (lanes_.size() < options_.lanes) lanes_.emplace_back(shape, lane);
 }
 
 void RedirectHandler::handle(const http::Request& request, http::Exchange& exchange) {
@@ -83,15 +77,16 @@ http::Response RedirectHandler::refusal(int status, std::string_view detail) con
 void RedirectHandler::measure(telemetry::Snapshot& snapshot) {
   constexpr telemetry::Metric coalesced{"tinyhop.cache.coalesced", telemetry::Metric::Kind::counter,
                                         "{request}", "Misses that shared another's lookup."};
-  std::size_t waiting = 0;
-  for (auto& lane : lanes_) waiting += lane.size();
-  snapshot.add(telemetry::queue_depth, waiting, {{"listener", "public"}, {"queue", "lookup"}});
+  system::QueueUsage usage;
+  for (auto& lane : lanes_) usage += lane.usage();
+  measure_queue(snapshot, "public", "lookup", usage);
   snapshot.add(coalesced, coalesced_.load());
 }
 
 void RedirectHandler::follow(const http::Request& request, std::string_view code,
                              http::Exchange& exchange) {
-  if (const auto allowed = ports_.limits.redirect(ports_.proxies.client_of(request)); !allowed) {
+  const IpAddress client = ports_.proxies.client_of(request);
+  if (const auto allowed = ports_.limits.redirect(client); !allowed) {
     return exchange.send(ports_.refusals.of(request, allowed.error()));
   }
   if (code.find('%') != std::string_view::npos) {
@@ -105,11 +100,9 @@ void RedirectHandler::follow(const http::Request& request, std::string_view code
   const link::Typed typed{code, domain != nullptr ? domain->key() : std::string_view()};
   const auto known = counting_blocks_ ? std::nullopt : ports_.redirects.try_follow(typed, now);
   if (!known) {
-    Miss miss{exchange.defer(), std::string(code), std::string(typed.domain)};
     auto& lane = lanes_[std::hash<std::string_view>()(code) % lanes_.size()];
-    if (!lane.try_push(miss)) {
-      std::move(miss.deferred).send(ports_.refusals.of(request, overloaded()));
-    }
+    lane.push(limit::Caller(client),
+              {exchange.defer(), std::string(code), std::string(typed.domain)});
   } else if (const Result<link::RoutePtr>& route = *known) {
     if (waits_at_the_door(**route, now)) return ports_.door.receive(exchange.defer(), *route);
     const auto [status, location] = ports_.departures.send_on(request, **route, now);

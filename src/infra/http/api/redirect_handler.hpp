@@ -9,10 +9,10 @@
 #include "domain/log.hpp"
 #include "infra/http/api/departures.hpp"
 #include "infra/http/api/refusals.hpp"
+#include "infra/http/api/request_queue.hpp"
 #include "infra/http/api/trusted_proxies.hpp"
 #include "infra/http/handler.hpp"
 #include "infra/http/pages/door.hpp"
-#include "infra/system/work_queue.hpp"
 #include "infra/telemetry/snapshot.hpp"
 
 namespace tinyhop::api {
@@ -73,7 +73,7 @@ class RedirectHandler final : public http::Handler {
   Options options_;
   bool counting_blocks_;
   std::atomic<std::uint64_t> coalesced_ = 0;
-  std::deque<system::WorkQueue<Miss>> lanes_;
+  std::deque<RequestQueue<Miss>> lanes_;
 };
 
 }  // namespace tinyhop::api

@@ -111,10 +111,6 @@ http::Response problem(int status, std::string_view detail) {
   return problem_reply(status, problem_body(kind_of(status), detail));
 }
 
-Error overloaded() {
-  return {Fault::unavailable, "the server is too busy; try again shortly"};
-}
-
 boost::json::value to_json(std::optional<Instant> instant) {
   return instant ? boost::json::value(system::to_rfc3339(*instant)) : nullptr;
 }

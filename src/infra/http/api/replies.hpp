@@ -29,9 +29,6 @@ void add_advice(http::Response& response, const Error& error);
 // For failures of HTTP itself, which the domain has no Fault for.
 http::Response problem(int status, std::string_view detail);
 
-// The answer when a queue is full.
-Error overloaded();
-
 // Null for nothing, or for empty text.
 boost::json::value to_json(std::optional<Instant> instant);
 boost::json::value text_or_null(std::string_view text);

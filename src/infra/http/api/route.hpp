@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,13 +13,6 @@
 
 namespace tinyhop::api {
 
-// A request that has been routed and let in.
-struct Call {
-  const http::Request& request;
-  const account::Actor& actor;
-  std::vector<std::string> captures;  // The `{...}` parts of the pattern, decoded: valid UTF-8.
-};
-
 // What the dispatcher checks before a handler runs. Which links or teams a caller may touch is for
 // the services to say. A read-only key is refused on every method but GET and HEAD.
 enum class Access {
@@ -29,13 +23,42 @@ enum class Access {
   admin,  // Only on the admin listener.
 };
 
-// Where a handler runs. Each lane has its own threads and queue, so none can starve another.
+// Where a handler runs. Each lane has its own threads and queue, so none can starve another, and
+// shares both fairly among its callers.
 enum class Lane {
-  loop,      // At once on the event loop, for `open` routes that never block.
+  probe,     // Whether the server is ready.
+  page,      // Pages and files that need at most a few indexed reads.
   quick,     // A few indexed reads, or a write.
   creation,  // Single links. Those that wait together are handled together.
-  slow,      // Searches, statistics and bulk changes.
+  slow,      // Lists, searches, statistics and drawing.
+  bulk,      // Batches and imports, and any other request with a large body.
   password,  // Anything that hashes a password.
+  loop,      // No lane: at once on the event loop, for `open` routes that never block.
+};
+
+// A request that has been routed and let in.
+struct Call {
+  struct Move {
+    Lane lane;
+    account::Actor actor;
+  };
+
+  const http::Request& request;
+  const account::Actor& actor;
+  const std::vector<std::string>& captures;  // The `{...}` parts of the pattern, decoded: UTF-8.
+  Lane lane;
+  std::optional<Move>& move;
+
+  // For a handler that learns only from the request's content where its work belongs, or whose it
+  // is. If this fails, the handler must return without having changed anything. Its result is then
+  // ignored, and it is called again in that lane, for that actor.
+  Result<void> continue_in(Lane wanted, const account::Actor& as) const {
+    if (wanted == lane && as.id == actor.id) return {};
+    move = Move{wanted, as};
+    return Error{Fault::internal, "the request goes on in another lane"};
+  }
+
+  Result<void> continue_in(Lane wanted) const { return continue_in(wanted, actor); }
 };
 
 // What makes a change with the session's cookie. A script must add `X-Requested-With`; a form

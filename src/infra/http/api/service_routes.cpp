@@ -21,7 +21,7 @@ Routes service_routes(std::function<Result<void>()> check_ready) {
   };
   return {
       {get, "/healthz", Access::open, Lane::loop, alive},
-      {get, "/readyz", Access::open, Lane::quick, ready},
+      {get, "/readyz", Access::open, Lane::probe, ready},
       {get, "/api/v1/openapi.json", Access::open, Lane::loop, specification},
   };
 }

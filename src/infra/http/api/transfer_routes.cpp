@@ -3,12 +3,9 @@
 // taken.
 #include "infra/http/api/transfer_routes.hpp"
 
-#include <semaphore>
-
 #include "infra/http/api/replies.hpp"
 #include "infra/http/handler.hpp"
 #include "infra/system/pacer.hpp"
-#include "infra/system/permit.hpp"
 #include "infra/system/work_queue.hpp"
 #include "infra/transfer/export_job.hpp"
 #include "infra/transfer/import_json.hpp"
@@ -27,16 +24,18 @@ struct ExportPull {
 
 class ExportStream final : public http::Stream {
  public:
-  ExportStream(std::shared_ptr<ExportJob> job, system::WorkQueue<ExportPull>& queue)
-      : job_(std::move(job)), queue_(queue) {}
+  ExportStream(std::shared_ptr<ExportJob> job, limit::Caller caller,
+               system::WorkQueue<ExportPull>& queue)
+      : job_(std::move(job)), caller_(caller), queue_(queue) {}
 
+  // A pull that finds no room is dropped, which resets its connection.
   void pull(http::Deferred next) override {
-    ExportPull pull{job_, std::move(next)};
-    std::ignore = queue_.try_push(pull);  // A pull that finds no room is dropped: a reset.
+    std::ignore = queue_.push(caller_, {job_, std::move(next)});
   }
 
  private:
   std::shared_ptr<ExportJob> job_;
+  limit::Caller caller_;
   system::WorkQueue<ExportPull>& queue_;
 };
 
@@ -53,8 +52,6 @@ class TransferHandlers {
       options.start = TRY(transfer::Layout::from_text(*cursor).in("cursor"));
     }
     const bool more = TRY(fields.flag("more")).value_or(false);
-    const system::Permit permit(uploads_, Duration::zero());
-    if (!permit) return Error{Fault::unavailable, "other imports are running; try again shortly"};
     TRY(check_upload(call, options.dry_run));
 
     transfer::ImportReport report;
@@ -82,7 +79,7 @@ class TransferHandlers {
     http::Response response = reply(200, types.at(format), TRY(job->next()));
     response.headers.emplace_back("Content-Disposition", "attachment; filename=\"links." +
                                                              std::string(names.at(format)) + '"');
-    response.rest = std::make_shared<ExportStream>(std::move(job), pulls_);
+    response.rest = std::make_shared<ExportStream>(std::move(job), call.actor.caller(), pulls_);
     return response;
   }
 
@@ -101,17 +98,14 @@ class TransferHandlers {
   void continue_exports(std::span<ExportPull> pulls) const {
     system::lower_thread_priority();
     for (auto& [job, next] : pulls) {
-      try {
-        if (auto piece = job->next()) std::move(next).send({.body = std::move(*piece)});
-      } catch (const std::exception& exception) {
-        services_.log.error("an export failed", {{"cause", exception.what()}});
-      }
+      if (next.request().is_abandoned()) continue;
+      if (auto piece = job->next()) std::move(next).send({.body = std::move(*piece)});
     }
   }
 
   TransferServices services_;
-  std::counting_semaphore<> uploads_{2};  // Half of the slow lane.
-  system::WorkQueue<ExportPull> pulls_{{.name = "export", .threads = 1, .capacity = 256},
+  system::WorkQueue<ExportPull> pulls_{{.name = "export", .threads = 1, .places = 256},
+                                       services_.log,
                                        std::bind_front(&TransferHandlers::continue_exports, this)};
 };
 
@@ -122,7 +116,7 @@ Routes transfer_routes(const TransferServices& services, Access access) {
   const auto handlers = std::make_shared<TransferHandlers>(services);
   const bool is_admin = access == Access::admin;
   return {
-      {post, is_admin ? "/api/v1/admin/import" : "/api/v1/import", access, Lane::slow,
+      {post, is_admin ? "/api/v1/admin/import" : "/api/v1/import", access, Lane::bulk,
        std::bind_front(&TransferHandlers::upload, handlers)},
       {get, is_admin ? "/api/v1/admin/export" : "/api/v1/export", access, Lane::slow,
        std::bind_front(&TransferHandlers::download, handlers)},

@@ -4,7 +4,6 @@
 #include "infra/http/api/link_json.hpp"
 #include "infra/http/api/replies.hpp"
 #include "infra/http/api/yourls_replies.hpp"
-#include "infra/system/permit.hpp"
 #include "infra/system/time_text.hpp"
 
 namespace tinyhop::api {
@@ -15,7 +14,6 @@ using boost::json::object;
 
 constexpr std::string_view yourls_version = "1.10";
 constexpr std::int64_t longest_yourls_chart = 1000;
-constexpr Duration yourls_patience = std::chrono::seconds(2);
 
 std::string yourls_time(Instant instant) {
   return system::to_rfc3339(instant)
@@ -55,10 +53,10 @@ class YourlsHandler {
 
  private:
   Result<YourlsAnswer> act(const Call& call, const Fields& fields, std::string_view action) {
-    Actor actor = TRY(identify(call.actor.address, fields));
-    actor.address = call.actor.address;
+    const Actor actor = call.actor.is_user() ? call.actor : TRY(let_in(call, fields));
+    const bool counts = action == "stats" || action == "db-stats";
     if (actor.is_user()) {
-      TRY(services_.limits.request(actor));
+      TRY(call.continue_in(counts ? Lane::slow : Lane::quick, actor));
     } else if (action != "shorturl" || !services_.creator.admit(actor)) {
       return Error{Fault::unauthenticated,
                    "send an API key as `signature`, or `username` and `password`"};
@@ -68,7 +66,7 @@ class YourlsHandler {
     }
     if (action == "expand") return expand(actor, fields);
     if (action == "url-stats") return link_stats(actor, fields);
-    if (action == "stats" || action == "db-stats") return stats(actor, fields, action);
+    if (counts) return stats(actor, fields, action);
     if (action == "version") {
       return YourlsAnswer{{{"version", yourls_version}}, std::string(yourls_version)};
     }
@@ -76,8 +74,15 @@ class YourlsHandler {
                  "must be one of shorturl, expand, url-stats, stats, db-stats, version", "action"};
   }
 
+  Result<Actor> let_in(const Call& call, const Fields& fields) {
+    Actor actor = TRY(identify(call, fields));
+    actor.address = call.actor.address;
+    if (actor.is_user()) TRY(services_.limits.request(actor));
+    return actor;
+  }
+
   // Cookies are not looked at, as a GET can create a link.
-  Result<Actor> identify(const IpAddress& address, const Fields& fields) {
+  Result<Actor> identify(const Call& call, const Fields& fields) {
     if (const auto signature = TRY(fields.text("signature"))) {
       if (fields.json("timestamp") == nullptr) return services_.gate.authenticate(*signature);
       return Error{Fault::unauthenticated,
@@ -87,10 +92,9 @@ class YourlsHandler {
     const auto name = TRY(fields.text("username"));
     const auto password = TRY(fields.text("password"));
     if (!name || !password) return Actor();
-    const system::Permit permit(hashing_, yourls_patience);
-    if (!permit) return overloaded();
+    TRY(call.continue_in(Lane::password));
     return services_.gate.authenticate(
-        TRY(services_.sign_in.token(address, *name, *password)).token);
+        TRY(services_.sign_in.token(call.actor.address, *name, *password)).token);
   }
 
   Result<YourlsAnswer> shorten(const Actor& actor, const Fields& fields) const {
@@ -144,8 +148,6 @@ class YourlsHandler {
     const auto chart = std::min(static_cast<link::Chart>(filter), link::Chart::random);
     const std::int64_t limit = TRY(fields.integer("limit", 0, longest_yourls_chart)).value_or(0);
     const std::int64_t start = TRY(fields.integer("start", 0, 1'000'000'000)).value_or(0);
-    const system::Permit permit(counting_, yourls_patience);
-    if (!permit) return overloaded();
 
     object members;
     if (action == "stats" && limit > 0) {
@@ -185,10 +187,6 @@ class YourlsHandler {
   }
 
   YourlsServices services_;
-
-  // One route does the work of three lanes, so it bounds the costly kinds itself.
-  std::counting_semaphore<> hashing_{2};
-  std::counting_semaphore<> counting_{2};
 };
 
 }  // namespace

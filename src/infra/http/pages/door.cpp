@@ -28,32 +28,29 @@ void let_form_lead_anywhere(http::Response& page) {
 void Door::receive(http::Deferred deferred, link::RoutePtr route) {
   const bool is_slow =
       link::Doorkeeper::checks_password(route->options.terms(), has_sent_form(deferred.request()));
-  Caller caller{std::move(deferred), std::move(route)};
-  if ((is_slow ? passwords_ : visits_).try_push(caller)) return;
-  http::Response busy = ports_.refusals.of(caller.deferred.request(), api::overloaded());
-  std::move(caller.deferred).send(std::move(busy));
+  const limit::Caller caller(ports_.proxies.client_of(deferred.request()));
+  (is_slow ? passwords_ : visits_).push(caller, {std::move(deferred), std::move(route)});
 }
 
 void Door::measure(telemetry::Snapshot& snapshot) {
-  snapshot.add(telemetry::queue_depth, visits_.size(),
-               {{"listener", "public"}, {"queue", "link_visit"}});
-  snapshot.add(telemetry::queue_depth, passwords_.size(),
-               {{"listener", "public"}, {"queue", "link_password"}});
+  for (Queue* queue : {&visits_, &passwords_}) {
+    api::measure_queue(snapshot, "public", queue->name(), queue->usage());
+  }
 }
 
-Door::Queue Door::make_queue(Queue::Shape shape) {
-  return {shape, [this](std::span<Caller> callers) {
-            for (auto& [deferred, route] : callers) {
-              try {
-                const http::Request& request = deferred.request();
-                Result<http::Response> reply = answer(request, *route);
-                if (!reply) reply = ports_.refusals.of(request, reply.error());
-                std::move(deferred).send(std::move(*reply));
-              } catch (const std::exception& exception) {
-                ports_.log.error("a guarded link failed", {{"cause", exception.what()}});
-              }
-            }
-          }};
+Door::Queue Door::make_queue(const system::QueueShape& shape) {
+  return {shape,
+          {std::bind_front(&Door::answer_each, this),
+           std::bind_front(&api::Refusals::of, &ports_.refusals), ports_.log}};
+}
+
+void Door::answer_each(std::span<Visit> visits) const {
+  for (auto& [deferred, route] : visits) {
+    const http::Request& request = deferred.request();
+    Result<http::Response> reply = answer(request, *route);
+    if (!reply) reply = ports_.refusals.of(request, reply.error());
+    std::move(deferred).send(std::move(*reply));
+  }
 }
 
 Result<http::Response> Door::answer(const http::Request& request, const link::Route& route) const {

@@ -4,9 +4,10 @@
 #include "domain/log.hpp"
 #include "infra/http/api/departures.hpp"
 #include "infra/http/api/refusals.hpp"
+#include "infra/http/api/request_queue.hpp"
+#include "infra/http/api/trusted_proxies.hpp"
 #include "infra/http/handler.hpp"
 #include "infra/http/pages/site.hpp"
-#include "infra/system/work_queue.hpp"
 #include "infra/telemetry/snapshot.hpp"
 
 namespace tinyhop::pages {
@@ -20,6 +21,7 @@ class Door {
     const api::Departures& departures;
     const Site& site;
     const api::Refusals& refusals;
+    const api::TrustedProxies& proxies;
     const Clock& clock;
     Log& log;
   };
@@ -32,22 +34,23 @@ class Door {
   void measure(telemetry::Snapshot& snapshot);
 
  private:
-  struct Caller {
+  struct Visit {
     http::Deferred deferred;
     link::RoutePtr route;
   };
-  using Queue = system::WorkQueue<Caller>;
+  using Queue = api::RequestQueue<Visit>;
 
-  Queue make_queue(Queue::Shape shape);
+  Queue make_queue(const system::QueueShape& shape);
+  void answer_each(std::span<Visit> visits) const;
   [[nodiscard]] Result<http::Response> answer(const http::Request& request,
                                               const link::Route& route) const;
   [[nodiscard]] http::Response form(const link::Terms& terms, const Error* refusal) const;
 
   Ports ports_;
 
-  // A visitor holds a thread until the commit, so the first queue's width bounds a commit's group.
-  Queue visits_ = make_queue({.name = "door", .threads = 32, .capacity = 4096});
-  Queue passwords_ = make_queue({.name = "door-password", .threads = 2, .capacity = 64});
+  // A visitor holds a thread until the commit, so a commit's group is at most the first's width.
+  Queue visits_ = make_queue({.name = "link_visit", .threads = 64, .places = 4096});
+  Queue passwords_ = make_queue({.name = "link_password", .threads = 2, .places = 64});
 };
 
 }  // namespace tinyhop::pages

@@ -64,7 +64,7 @@ api::Routes home_routes(const Home& home) {
   const auto show = [home](const api::Call& call) {
     return home.site.page(200, "home", home_values(home, call.actor));
   };
-  return {{http::Method::get, "/", api::Access::anyone, api::Lane::quick, show},
+  return {{http::Method::get, "/", api::Access::anyone, api::Lane::page, show},
           {http::Method::post, "/", api::Access::anyone, api::Lane::quick,
            std::bind_front(shorten_from_form, home), api::Sender::form}};
 }

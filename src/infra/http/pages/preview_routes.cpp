@@ -58,7 +58,7 @@ Result<http::Response> report_from_form(const Preview& preview, const api::Call&
 }  // namespace
 
 api::Routes preview_routes(const Preview& preview) {
-  return {{http::Method::get, "/{code...}+", api::Access::open, api::Lane::quick,
+  return {{http::Method::get, "/{code...}+", api::Access::open, api::Lane::page,
            std::bind_front(show_preview, preview)},
           {http::Method::post, "/{code...}+", api::Access::open, api::Lane::quick,
            std::bind_front(report_from_form, preview)}};

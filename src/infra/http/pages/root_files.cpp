@@ -58,9 +58,8 @@ api::Routes root_file_routes(const std::filesystem::path& folder, const std::str
     return read_root_file(folder, name);
   };
   return {
-      {http::Method::get, "/robots.txt", api::Access::open, api::Lane::quick, robots},
-      {http::Method::get, "/.well-known/{path...}", api::Access::open, api::Lane::quick,
-       well_known},
+      {http::Method::get, "/robots.txt", api::Access::open, api::Lane::page, robots},
+      {http::Method::get, "/.well-known/{path...}", api::Access::open, api::Lane::page, well_known},
   };
 }
 
