@@ -20,7 +20,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-PROGRAMS = Path("/usr/lib/postgresql/15/bin")
+# Debian's newest release, or where other systems keep their only one.
+PROGRAMS = max(
+    Path("/usr/lib/postgresql").glob("*/bin"),
+    key=lambda path: float(path.parent.name),
+    default=Path("/usr/bin"),
+)
 
 # Killing a process loses nothing that was written, so only a benchmark needs `fsync`.
 DEFAULTS = {"fsync": "off", "max_connections": "200", "wal_keep_size": "256MB"}
