@@ -1,27 +1,16 @@
-"""Drives Chromium as a person would: by the words on labels and buttons."""
+"""Drives a browser as a person would: by the words on labels and buttons."""
 
-import os
-import shutil
+from abc import ABC, abstractmethod
 from pathlib import Path
 
 from harness import eventually
-from selenium import webdriver
 from selenium.common.exceptions import (
     ElementClickInterceptedException,
     StaleElementReferenceException,
 )
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.chrome.service import Service
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-CLIPBOARD = ["clipboardReadWrite", "clipboardSanitizedWrite"]
-# The headless shell has no browser interface to start and draw. Not Debian's script on the PATH:
-# the driver would end only that, and leave the browser running.
-CHROMIUM = "/usr/lib/chromium/chromium-headless-shell"
-# One renderer for every site and document spares each test a new process.
-FLAGS = """--disable-gpu --disable-software-rasterizer --disable-quic --disable-dev-shm-usage
-    --disable-background-networking --disable-site-isolation-trials --lang=en-US
-    --disable-features=BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance""".split()
 # A question costs three processes some CPU, which they then lack for what is being waited for.
 POLL_SECONDS = 0.05
 
@@ -46,20 +35,11 @@ return [...root.querySelectorAll(selector)].filter(
 """
 
 
-def start_chromium():
-    options = webdriver.ChromeOptions()
-    options.binary_location = CHROMIUM
-    for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-
-
-class Browser:
+class Browser(ABC):
     """A visitor with no cookies. Leaving the `with` block fails if the console has an error.
 
-    Chromium logs every 4xx and 5xx response as one, so a test names those it provokes with
-    `expect_status`."""
+    Every 4xx and 5xx response counts as one, so a test names those it provokes with
+    `expect_status`. The abstract methods are those that WebDriver has no command for."""
 
     def __init__(self, driver, downloads):
         self.driver = driver
@@ -67,12 +47,7 @@ class Browser:
         self.expected = set()
 
     def __enter__(self):
-        self.devtools("Network.clearBrowserCookies")
-        self.devtools("Browser.grantPermissions", permissions=CLIPBOARD)
-        self.devtools("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.devtools(
-            "Browser.setDownloadBehavior", behavior="allow", downloadPath=str(self.downloads)
-        )
+        self.prepare()
         self.set_width(1280)
         self.set_theme("light")
         self.set_time_zone("UTC")
@@ -81,44 +56,45 @@ class Browser:
         return self
 
     def __exit__(self, *failure):
-        log = self.driver.get_log("browser")
+        errors = self.take_errors()
         self.driver.get("about:blank")
-        self.driver.get_log("browser")
-        errors = [entry["message"] for entry in log if entry["level"] == "SEVERE"]
+        self.take_errors()
         assert [e for e in errors if not any(text in e for text in self.expected)] == []
 
-    def devtools(self, command, **parameters):
-        return self.driver.execute_cdp_cmd(command, parameters)
+    @abstractmethod
+    def prepare(self):
+        """Forgets all cookies, and allows the clipboard and downloads."""
+
+    @abstractmethod
+    def take_errors(self):
+        """The messages of the errors since the last call."""
+
+    @abstractmethod
+    def block(self, *patterns):
+        """Fails the requests whose URL matches one of these, until the next call."""
+
+    @abstractmethod
+    def set_cookie(self, origin, name, value):
+        """Before any page of that origin is open."""
+
+    @abstractmethod
+    def set_width(self, width, height=800):
+        """Of the viewport, in CSS pixels."""
+
+    @abstractmethod
+    def set_theme(self, theme):
+        """The system's, "light" or "dark". Motion is reduced too."""
+
+    @abstractmethod
+    def set_time_zone(self, zone):
+        """By its IANA name."""
+
+    @abstractmethod
+    def set_javascript(self, enabled):
+        """For pages opened from now on. The test's own scripts still run."""
 
     def expect_status(self, *statuses):
         self.expected |= {f"responded with a status of {status}" for status in statuses}
-
-    def block(self, *patterns):
-        """Fails the requests whose URL matches one of these, until the next call."""
-        self.devtools("Network.setBlockedURLs", urls=patterns)
-        self.devtools("Network.enable" if patterns else "Network.disable")
-
-    def set_width(self, width, height=800):
-        self.devtools(
-            "Emulation.setDeviceMetricsOverride",
-            width=width,
-            height=height,
-            deviceScaleFactor=1,
-            mobile=False,
-        )
-
-    def set_theme(self, theme):
-        features = {"prefers-color-scheme": theme, "prefers-reduced-motion": "reduce"}
-        self.devtools(
-            "Emulation.setEmulatedMedia",
-            features=[{"name": name, "value": value} for name, value in features.items()],
-        )
-
-    def set_time_zone(self, zone):
-        self.devtools("Emulation.setTimezoneOverride", timezoneId=zone)
-
-    def set_javascript(self, enabled):
-        self.devtools("Emulation.setScriptExecutionDisabled", value=not enabled)
 
     def open(self, url):
         self.driver.get(url)
@@ -171,7 +147,9 @@ class Browser:
 
     def fill(self, label, text):
         """Replaces a field's text by typing."""
-        self.field(label).send_keys(Keys.CONTROL, "a", Keys.NULL, text or Keys.DELETE)
+        field = self.field(label)
+        field.send_keys(Keys.CONTROL, "a")  # Firefox holds the key until the end of the call.
+        field.send_keys(text or Keys.DELETE)
 
     def choose(self, label, option):
         path = f".//option[.='{option}']"

@@ -1,19 +1,22 @@
 from pathlib import Path
 
 import pytest
-from browser import Browser, start_chromium
+from chromium import Chromium
 from citus import Citus
 from daemons import Redis
+from firefox import Firefox
 from harness import Tinyhop
 from postgres import Postgres
 from web_app import App, add_user
 
 STORES = {"sqlite", "postgres"}
+BROWSERS = {"chromium": Chromium, "firefox": Firefox}
 
 
 def pytest_addoption(parser):
     parser.addoption("--binary", default="build/release/tinyhop", help="the tinyhop to test")
     parser.addoption("--store", default="sqlite", choices=sorted(STORES), help="its database")
+    parser.addoption("--browser", default="chromium", choices=sorted(BROWSERS))
     parser.addoption("--deep", action="store_true", help="include the tests marked deep")
     parser.addoption("--kill-rounds", default=3, type=int, help="crashes under write load")
     parser.addoption("--citus", help="a coordinator's URL, to hold the tests' databases")
@@ -108,15 +111,20 @@ def admin(server):
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    with start_chromium() as driver:
+def browser_kind(pytestconfig):
+    return BROWSERS[pytestconfig.getoption("--browser")]
+
+
+@pytest.fixture(scope="session")
+def webdriver(browser_kind):
+    with browser_kind.start() as driver:
         yield driver
 
 
 @pytest.fixture
-def browser(chromium, tinyhop, tmp_path):
+def browser(browser_kind, webdriver, tinyhop, tmp_path):
     """Depends on `tinyhop` so as to leave its pages before the server stops."""
-    with Browser(chromium, tmp_path / "downloads") as instance:
+    with browser_kind(webdriver, tmp_path / "downloads") as instance:
         yield instance
 
 

@@ -27,7 +27,7 @@ class App:
         cookie = reply.headers["Set-Cookie"].partition(";")[0]
         self.api = listener.with_headers({"Cookie": cookie, "X-Requested-With": "tinyhop"})
         key, _, value = cookie.partition("=")
-        browser.devtools("Network.setCookie", name=key, value=value, url=listener.origin)
+        browser.set_cookie(listener.origin, key, value)
 
     def __getattr__(self, name):
         return getattr(self.browser, name)
