@@ -7,6 +7,7 @@ option(TINYHOP_FUZZERS "Build the fuzzers, which need Clang" OFF)
 include(cmake/toolchain.cmake)
 include(cmake/libraries.cmake)
 include(cmake/embed.cmake)
+include(cmake/unity.cmake)
 
 # A layer is a folder of src/ and a library of the same name.
 function(add_layer name)
@@ -14,6 +15,7 @@ function(add_layer name)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC src)
+  batch_by_folder(${name} ${PROJECT_SOURCE_DIR}/src/${name})
 endfunction()
 
 add_layer(domain)
