@@ -1,19 +1,23 @@
 find_package(GTest CONFIG REQUIRED)
 find_library(RAPIDCHECK rapidcheck REQUIRED)
 
+# RapidCheck starts from the seed of support/seed.hpp too. A skipped or disabled test is a failure.
+function(add_run name)
+  add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND sh -c [[RC_PARAMS="seed=${TEST_SEED:-1} $RC_PARAMS" exec "$@"]] sh ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+                       TIMEOUT 600 FAIL_REGULAR_EXPRESSION "  SKIPPED |YOU HAVE [0-9]+ DISABLED")
+endfunction()
+
 function(add_suite name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests ${sources})
+  batch_by_folder(${name}_tests ${CMAKE_CURRENT_SOURCE_DIR}/${name})
   target_include_directories(${name}_tests PRIVATE .)
   target_link_libraries(${name}_tests PRIVATE app GTest::gmock_main ${RAPIDCHECK})
-  add_test(NAME ${name} COMMAND ${name}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+  add_run(${name} $<TARGET_FILE:${name}_tests>)
 endfunction()
 
 add_suite(unit)
 add_suite(contract)
-
-add_test(NAME contract_postgres
-         COMMAND /usr/bin/python3 tests/e2e/postgres.py $<TARGET_FILE:contract_tests>
-         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(contract_postgres PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+add_run(contract_postgres /usr/bin/python3 tests/e2e/postgres.py $<TARGET_FILE:contract_tests>)

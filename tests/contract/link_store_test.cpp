@@ -259,7 +259,7 @@ TEST_P(LinkStoreTest, ALinkIsNotIdleBeforeItStarts) {
 }
 
 TEST_P(LinkStoreTest, ASearchFindsWhatANaiveOneWouldHoweverFarTheIndexHasGot) {
-  std::mt19937 random(7);
+  std::mt19937 random(testing::test_seed());
   const auto some = [&](std::size_t count, const std::vector<std::string>& letters) {
     std::string text;
     while (count-- > 0) text += letters[random() % letters.size()];

@@ -83,7 +83,7 @@ class PowerCutTest : public ::testing::Test {
   }
 
   testing::FakeClock clock;
-  std::mt19937 random{1};
+  std::mt19937 random{testing::test_seed()};
   std::deque<Cut> cuts;
 };
 

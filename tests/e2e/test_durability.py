@@ -14,6 +14,7 @@ from client import link_path
 from harness import at_once, eventually
 from traffic import stock
 from wire import Wire
+from seed import SEED
 
 PAGE = 4096
 
@@ -51,7 +52,7 @@ def crash_amid_writes(server, client, numbers, after):
 
 def test_rounds_of_kill_9_amid_writes_lose_no_acknowledged_link(tinyhop, pytestconfig):
     credentials = tinyhop.start({"limits.enabled": "false"}).user("ana").headers
-    draw, numbers, links = random.Random(1), itertools.count(), {}
+    draw, numbers, links = random.Random(SEED), itertools.count(), {}
     for _ in range(pytestconfig.getoption("--kill-rounds")):
         client = tinyhop.public.with_headers(credentials)
         made = crash_amid_writes(tinyhop, client, numbers, after=draw.randrange(20, 400))

@@ -9,6 +9,7 @@ import pytest
 from harness import at_once, eventually
 from postgres import PROGRAMS, free_port, psql
 from wire import Wire
+from seed import SEED
 
 pytestmark = pytest.mark.postgres
 
@@ -57,7 +58,9 @@ def test_redirects_read_only_the_index_even_after_many_clicks(tinyhop):
 
 @pytest.mark.parametrize("size", [1800, 1801, 16384])
 def test_a_target_that_does_not_compress_works_at_any_length(server, ana, size):
-    url = "https://example.com/" + "".join(random.Random(1).choices(string.ascii_letters, k=size))
+    url = "https://example.com/" + "".join(
+        random.Random(SEED).choices(string.ascii_letters, k=size)
+    )
     code = "".join(chr(0x20000 + 97 * n) for n in range(64))
     ana.shorten(url[:size], code=code)
     assert server.public.visit(code).location == url[:size]

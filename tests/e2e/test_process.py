@@ -13,10 +13,11 @@ from contextlib import closing, suppress
 import pytest
 from harness import at_once, eventually
 from wire import Wire
+from seed import SEED
 
 
 def varied_url(number):
-    draw = random.Random(number)
+    draw = random.Random(SEED + number)
     host = draw.choice(["example.com", "a.b.example.org:8443", "xn--bcher-kva.example", "[::1]"])
     alphabet = ["a", "Z", "9", "/x", "%20", "%2F", "+", "|", "[]", "{}", "~", ",", ";", "%", "'"]
     parts = ("".join(draw.choices(alphabet, k=int(draw.paretovariate(1)) % 900)) for _ in range(3))

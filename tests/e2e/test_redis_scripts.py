@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
+from seed import SEED
 
 SCRIPTS = Path(__file__).parents[2] / "src/infra/redis/scripts"
 DONE = [b"done"]
@@ -33,7 +34,7 @@ def decide(redis, run):
 
 
 def test_the_window_agrees_with_a_list_of_everything_admitted(decide):
-    choices, now, admitted = random.Random(1), 0, []
+    choices, now, admitted = random.Random(SEED), 0, []
     for _ in range(500):
         now += choices.choice([0, 0, 1, 250, 499, 500])
         cost = choices.randint(1, 4)

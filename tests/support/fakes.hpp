@@ -11,6 +11,7 @@
 #include "domain/clock.hpp"
 #include "domain/crypto.hpp"
 #include "domain/log.hpp"
+#include "support/seed.hpp"
 
 namespace tinyhop::testing {
 
@@ -35,7 +36,7 @@ class FakeClock final : public Clock {
 
 class SeededRandom final : public Random {
  public:
-  explicit SeededRandom(std::uint64_t seed = 1) : engine_(seed) {}
+  explicit SeededRandom(std::uint64_t seed = test_seed()) : engine_(seed) {}
 
   void fill(std::span<std::uint8_t> bytes) override {
     const std::scoped_lock lock(mutex_);
