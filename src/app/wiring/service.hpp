@@ -23,10 +23,12 @@ class Service {
   http::Handler& public_handler() { return observed_front_; }
   http::Handler& admin_handler() { return observed_admin_; }
 
- private:
-  api::Dispatcher::Ports ports_with(account::Authenticator& gate, const Web::Face& face);
+  // What each listener routes, which a test holds to the specification.
   api::Routes public_routes();
   api::Routes admin_routes();
+
+ private:
+  api::Dispatcher::Ports ports_with(account::Authenticator& gate, const Web::Face& face);
   api::Routes health_routes();
   void measure(const http::Server& server, telemetry::Snapshot& snapshot);
   Result<void> clean_up(const std::stop_token& stop);
