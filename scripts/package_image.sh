@@ -30,7 +30,8 @@ tar -C / -c --exclude={posix,right,localtime} usr/share/zoneinfo | tar -x
 
 # For each package that a file came from: its licence, and its version where scanners look for it.
 mkdir -p var/lib/dpkg/status.d
-mapfile -t packages < <(dpkg-query --search "${libraries[@]/#\/lib/*}" | cut -d : -f 1 | sort -u)
+mapfile -t packages < <(dpkg-query --search "${libraries[@]/#\/lib/*}" |
+  grep -v '^diversion ' | cut -d : -f 1 | sort -u)
 packages+=(ca-certificates tzdata)
 dpkg-query --status "${packages[@]}" | awk -v RS= '{ print > ("var/lib/dpkg/status.d/" $2) }'
 for package in "${packages[@]}"; do
