@@ -59,7 +59,8 @@ class Browser(ABC):
         errors = self.take_errors()
         self.driver.get("about:blank")
         self.take_errors()
-        assert [e for e in errors if not any(text in e for text in self.expected)] == []
+        unexpected = [e for e in errors if not any(text in e for text in self.expected)]
+        assert not unexpected, unexpected
 
     @abstractmethod
     def prepare(self):
@@ -134,7 +135,8 @@ class Browser(ABC):
 
     @property
     def text(self):
-        return self.script("return document.body.innerText")
+        """Empty between two pages."""
+        return self.script("return document.body?.innerText") or ""
 
     def find(self, selector, name=None, within=None):
         return self.wait(lambda: self.all(selector, name, within), f"{selector} {name!r}")[0]
@@ -146,8 +148,11 @@ class Browser(ABC):
         return self.find("input, select, textarea", label)
 
     def fill(self, label, text):
+        self.retype(self.field(label), text)
+
+    @staticmethod
+    def retype(field, text):
         """Replaces a field's text by typing."""
-        field = self.field(label)
         field.send_keys(Keys.CONTROL, "a")  # Firefox holds the key until the end of the call.
         field.send_keys(text or Keys.DELETE)
 

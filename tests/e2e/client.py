@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode, urlsplit
 
-from jsonschema import Draft202012Validator, RefResolver
+from jsonschema import Draft202012Validator
 
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
 PROBLEM = {"$ref": "#/components/responses/Problem"}
@@ -57,16 +57,17 @@ class Specification:
         responses |= found[0]["responses"] if found else {"204": {}}
         assert str(reply.status) in responses, f"undocumented for {method} {path}: {reply}"
 
-        resolver = RefResolver.from_schema(self.document)
+        components = self.document["components"]
         response = responses[str(reply.status)]
         if "$ref" in response:
-            response = resolver.resolve(response["$ref"])[1]
+            response = components["responses"][response["$ref"].rpartition("/")[2]]
         if "content" not in response:
             assert reply.body == b""
             return
         media = response["content"][reply.headers.get_content_type()]
         if method != "HEAD" and reply.headers.get_content_subtype() in ("json", "problem+json"):
-            Draft202012Validator(media["schema"], resolver=resolver).validate(reply.json)
+            schema = media["schema"] | {"components": components}  # Where its references lead.
+            Draft202012Validator(schema).validate(reply.json)
 
 
 class Client:

@@ -206,9 +206,11 @@ def test_a_list_that_fails_to_load_can_be_tried_again(app, stocked):
     app.show("links")
     app.see("The server cannot be reached")
     app.block()
-    app.script("window.realFetch = fetch; fetch = async () => new Response('{\"links\": [')")
+    app.script(
+        "window.real = window.fetch; window.fetch = async () => new Response('{\"links\": [')"
+    )
     app.click("Try again")
     app.see("answer could not be read")
-    app.script("fetch = realFetch")
+    app.script("window.fetch = window.real")
     app.click("Try again")
     app.lists("three", "two", "one")

@@ -73,7 +73,7 @@ def test_rules_are_built_checked_and_reordered(app):
     app.click("iOS", second)
     app.find("input", "Send to", second).send_keys("javascript:alert(1)", Keys.ENTER)
     assert "scheme" in app.find(".error", within=second).text
-    app.focused.send_keys(Keys.CONTROL, "a", Keys.NULL, "example.com/ios")
+    app.retype(app.focused, "example.com/ios")
     app.click("Move up", second)
     assert app.focused.accessible_name == "Move up"
     app.submit("Create link")

@@ -22,4 +22,8 @@ wait $server
 [[ $target == https://example.com/a/long/page ]]
 
 ./dev package
-./dev test
+
+# Of `./dev test`, this leaves out what would only run the same code on the same libraries again:
+# the thread sanitizer's build, and on PostgreSQL the end-to-end tests that SQLite has passed.
+for part in scripts unit e2e; do ./dev test $part; done
+./dev test e2e_postgres -m 'postgres and not browser'
