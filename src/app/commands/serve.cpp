@@ -38,6 +38,7 @@ Result<void> serve(const Invocation& invocation) {
   const auto links = TRY(Links::open(*core, base_url));
   const auto setup_link = TRY(links->accounts->setup().link(base_url));
   const auto visits = TRY(Visits::open(*core));
+  db::LockLimits lock_limits;
   {
     Service service(*links, *visits, std::move(proxies), server, std::move(otlp));
     server.attach(front, service.public_handler());
@@ -51,8 +52,14 @@ Result<void> serve(const Invocation& invocation) {
                            {"version", version()}});
     stop_signals.wait();
     log.info("stopping");
+    // The last tenth of the time is for ending once the waits have.
+    lock_limits.deadline = core->clock.tick() + settings.server.shutdown_timeout * 9 / 10;
+    core->database.driver().limit_lock_waits(lock_limits);
     server.stop();
   }
+  // The last clicks get no second try, so they wait for as long as there is.
+  lock_limits.patience = Duration::max();
+  core->database.driver().limit_lock_waits(lock_limits);
   TRY(visits->drain());
   log.info("stopped");
   return {};

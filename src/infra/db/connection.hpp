@@ -118,6 +118,9 @@ class Connection {
   // For an idle connection: false if it is known to be dead.
   [[nodiscard]] virtual bool is_usable() const { return true; }
 
+  // Starts a transaction that will write.
+  virtual void begin_write() { queue("BEGIN"); }
+
   // Returns the number of rows that the statement inserted, updated or deleted.
   virtual std::int64_t run(std::string_view sql, const Params& params = {},
                            const RowHandler& on_row = {}) = 0;

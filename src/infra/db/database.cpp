@@ -37,8 +37,7 @@ class Database::Impl {
         log_(log) {}
 
   static void transact(Connection& sql, const std::function<bool()>& work) {
-    // SQLite would otherwise take its write lock late, and fail rather than wait for it.
-    sql.queue(sql.engine() == Engine::sqlite ? "BEGIN IMMEDIATE" : "BEGIN");
+    sql.begin_write();
     sql.run(work() ? "COMMIT" : "ROLLBACK");
   }
 
@@ -167,6 +166,7 @@ Result<void> Database::check() {
 void Database::measure(telemetry::Snapshot& snapshot) const {
   impl_->read_meter.measure(snapshot, driver().engine(), impl_->readers.usage());
   impl_->write_meter.measure(snapshot, driver().engine(), impl_->writers.usage());
+  driver().measure(snapshot);
 }
 
 Result<void> Database::run_read(const Task<Connection>& task) {

@@ -11,10 +11,6 @@
 #include "infra/db/connection.hpp"
 #include "infra/db/driver.hpp"
 
-namespace tinyhop::telemetry {
-struct Snapshot;
-}
-
 namespace tinyhop::db {
 
 class ChangeFeed;

@@ -13,11 +13,11 @@ Error missing(const std::string& what) {
 
 Result<std::unique_ptr<Driver>> open_file(const std::filesystem::path& path, IfMissing if_missing,
                                           Log& log) {
-  auto driver = open_sqlite(path);
+  auto driver = open_sqlite(path, log);
   if (!driver.is(Fault::not_found)) return driver;
   if (if_missing == IfMissing::fail) return missing(driver.error().detail);
   TRY(create_sqlite(path));
-  auto created = TRY(open_sqlite(path));
+  auto created = TRY(open_sqlite(path, log));
   log.info("created a new database", {{"path", created->location()}});
   return created;
 }

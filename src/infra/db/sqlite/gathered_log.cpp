@@ -1,5 +1,7 @@
 #include "infra/db/sqlite/gathered_log.hpp"
 
+#include "infra/db/sqlite/checkpoint_guard.hpp"
+
 namespace tinyhop::db::sqlite {
 
 template <auto Method, class... Arguments>
@@ -29,9 +31,8 @@ GatheredLog::GatheredLog(sqlite3* handle)
   };
   // What is pending at an unlock was rolled back, and its place is now the next writer's.
   database_.xShmLock = [](sqlite3_file* file, int first, int count, int flags) {
-    constexpr int write_lock = 0;
     GatheredLog& self = File::state_of(file);
-    if (first == write_lock) self.pending_.clear();
+    if (first == CheckpointGuard::write_lock) self.pending_.clear();
     return self.database_.real->xShmLock(file, first, count, flags);
   };
 }

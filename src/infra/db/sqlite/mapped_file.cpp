@@ -2,15 +2,38 @@
 
 #include <sys/mman.h>
 
+#include <optional>
+#include <span>
 #include <utility>
 
+#include "infra/system/mapping_watch.hpp"
+
 namespace tinyhop::db::sqlite {
+namespace {
+
+class WatchedRegion {
+ public:
+  WatchedRegion(std::span<char> mapped, std::atomic<bool>& is_broken)
+      : mapped_(mapped), watch_(std::in_place, mapped, is_broken) {}
+
+  ~WatchedRegion() {
+    watch_.reset();
+    munmap(mapped_.data(), mapped_.size());
+  }
+
+ private:
+  std::span<char> mapped_;
+  std::optional<system::MappingWatch> watch_;
+};
+
+}  // namespace
 
 // Closing a descriptor of our own would drop this process's locks on the file. So the mapping is a
 // longer copy of SQLite's, which an old size of 0 asks for.
 SharedMapping::Bytes SharedMapping::covering(sqlite3_int64 size, sqlite3_file* file,
                                              const sqlite3_io_methods& methods) {
   const std::scoped_lock lock(mutex_);
+  if (is_broken_) return nullptr;
   if (size <= size_) return bytes_;
   void* original = nullptr;
   methods.xFetch(file, 0, 1, &original);
@@ -18,9 +41,11 @@ SharedMapping::Bytes SharedMapping::covering(sqlite3_int64 size, sqlite3_file* f
   const auto length = static_cast<std::size_t>(2 * size);  // With room for the file to grow.
   void* copy = mremap(original, 0, length, MREMAP_MAYMOVE);
   methods.xUnfetch(file, 0, original);
+  methods.xUnfetch(file, 0, nullptr);  // Or SQLite would read from its own, which has no watch.
   if (copy == MAP_FAILED) return nullptr;
   size_ = 2 * size;
-  bytes_.reset(static_cast<char*>(copy), [length](char* start) { munmap(start, length); });
+  const std::span mapped(static_cast<char*>(copy), length);
+  bytes_ = Bytes(std::make_shared<WatchedRegion>(mapped, is_broken_), mapped.data());
   return bytes_;
 }
 

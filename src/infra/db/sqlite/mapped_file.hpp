@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 
@@ -13,16 +14,21 @@ class SharedMapping {
  public:
   using Bytes = std::shared_ptr<char>;
 
-  // Of at least `size` bytes. Null if the kernel refuses.
+  // Of at least `size` bytes. Null if the kernel refuses, or once it is broken.
   Bytes covering(sqlite3_int64 size, sqlite3_file* file, const sqlite3_io_methods& methods);
 
+  // Whether the file has shrunk under it or could not be read. It then has zeros in places.
+  [[nodiscard]] bool is_broken() const { return is_broken_; }
+
  private:
+  std::atomic<bool> is_broken_ = false;
   std::mutex mutex_;  // Guards the rest.
   Bytes bytes_;
   sqlite3_int64 size_ = 0;
 };
 
-// Gives a connection that only reads its pages from a shared mapping.
+// Gives a connection that only reads its pages from a shared mapping. That buys an eighth more
+// uncached redirects than reading them.
 class MappedFile {
  public:
   // The connection must close before this ends.

@@ -4,20 +4,20 @@
 
 #include <memory>
 
+#include "infra/db/sqlite/handle.hpp"
+
 namespace tinyhop::db {
 
 // VACUUM reads every row and index entry, so a damaged file fails here and not at the restore. It
 // also leaves out free pages, and with them what was deleted.
 Result<void> back_up_sqlite(const std::filesystem::path& source, const std::filesystem::path& copy,
                             std::function<bool()> is_cancelled) {
-  constexpr int lock_patience_ms = 10'000;
   constexpr int instructions_between_checks = 10'000;
 
-  sqlite3* handle = nullptr;
-  int status = sqlite3_open_v2(source.c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr);
-  const std::unique_ptr<sqlite3, decltype(&sqlite3_close)> closer(handle, sqlite3_close);
-  if (status == SQLITE_OK) {
-    sqlite3_busy_timeout(handle, lock_patience_ms);
+  const sqlite::Handle opened(source);
+  sqlite3* handle = opened.get();
+  int status = SQLITE_CANTOPEN;
+  if (opened.is_open()) {
     sqlite3_progress_handler(
         handle, instructions_between_checks,
         [](void* check) { return (*static_cast<std::function<bool()>*>(check))() ? 1 : 0; },
@@ -25,6 +25,9 @@ Result<void> back_up_sqlite(const std::filesystem::path& source, const std::file
     const std::unique_ptr<char, decltype(&sqlite3_free)> vacuum(
         sqlite3_mprintf("VACUUM INTO %Q", copy.c_str()), sqlite3_free);
     status = sqlite3_exec(handle, vacuum.get(), nullptr, nullptr, nullptr);
+  }
+  if (opened.has_lost_its_index()) {
+    return Error{Fault::unavailable, "no backup was made, as the -shm file could not be read"};
   }
   if (status == SQLITE_OK) return {};
   return Error{Fault::unavailable,

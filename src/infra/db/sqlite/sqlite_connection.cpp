@@ -5,39 +5,21 @@
 
 #include "domain/ascii.hpp"
 #include "infra/db/sqlite/gathered_log.hpp"
+#include "infra/db/sqlite/health.hpp"
+#include "infra/db/sqlite/log_trimmer.hpp"
 #include "infra/db/statement_span.hpp"
 
 namespace tinyhop::db {
 namespace {
 
-[[noreturn]] void throw_damage() {
-  throw Failure(Failure::Kind::unavailable, "its file is damaged; restore a backup");
-}
-
-[[noreturn]] void throw_failure(sqlite3* handle, std::atomic<bool>& is_damaged) {
-  const int code = sqlite3_errcode(handle);
-  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
-    is_damaged = true;
-    throw_damage();
-  }
-  if (code == SQLITE_FULL || code == SQLITE_IOERR) {
-    throw Failure(Failure::Kind::unavailable,
-                  code == SQLITE_FULL ? "its disk is full" : "its disk is full or failing");
-  }
-  const bool refused = code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_RANGE ||
-                       code == SQLITE_MISMATCH || code == SQLITE_TOOBIG || code == SQLITE_MISUSE;
-  throw Failure(refused ? Failure::Kind::refused : Failure::Kind::unavailable,
-                sqlite3_errmsg(handle));
-}
-
 class SqliteStatement final : public Row {
  public:
-  SqliteStatement(sqlite3* handle, std::string_view sql, std::atomic<bool>& is_damaged)
-      : sql_(sql), is_damaged_(is_damaged) {
+  SqliteStatement(sqlite3* handle, std::string_view sql, const sqlite::Health& health)
+      : sql_(sql), health_(health) {
     sqlite3_stmt* prepared = nullptr;
     if (sqlite3_prepare_v3(handle, sql.data(), static_cast<int>(sql.size()),
                            SQLITE_PREPARE_PERSISTENT, &prepared, nullptr) != SQLITE_OK) {
-      throw_failure(handle, is_damaged_);
+      health_.throw_failure();
     }
     statement_.reset(prepared);
     // SQLite numbers `$2 ... $1` by first appearance, so each slot is mapped by its name.
@@ -50,17 +32,20 @@ class SqliteStatement final : public Row {
   [[nodiscard]] std::string_view sql() const { return sql_; }
 
   std::int64_t run(const Params& params, const auto& on_row) {
-    if (is_damaged_ && sqlite3_stmt_readonly(raw()) == 0) throw_damage();
+    if (sqlite3_stmt_readonly(raw()) == 0) health_.check_writing();
     sqlite3* handle = sqlite3_db_handle(raw());
     const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> rewind(raw(), sqlite3_reset);
     for (int slot = 1; const std::size_t param : param_of_slot_) {
       const auto bind_to_slot = [&](auto value) { return bind(slot++, value); };
-      if (std::visit(bind_to_slot, params.at(param).content) != SQLITE_OK)
-        throw_failure(handle, is_damaged_);
+      if (std::visit(bind_to_slot, params.at(param).content) != SQLITE_OK) health_.throw_failure();
     }
     int status = SQLITE_OK;
-    while ((status = sqlite3_step(raw())) == SQLITE_ROW) on_row(*this);
-    if (status != SQLITE_DONE) throw_failure(handle, is_damaged_);
+    while ((status = sqlite3_step(raw())) == SQLITE_ROW) {
+      health_.check_reading();
+      on_row(*this);
+    }
+    if (status != SQLITE_DONE) health_.throw_failure();
+    health_.check_reading();
     return sqlite3_stmt_readonly(raw()) != 0 ? 0 : sqlite3_changes64(handle);
   }
 
@@ -97,28 +82,16 @@ class SqliteStatement final : public Row {
   }
 
   std::string sql_;
-  std::atomic<bool>& is_damaged_;
+  const sqlite::Health& health_;
   std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement_{nullptr, sqlite3_finalize};
   std::vector<std::size_t> param_of_slot_;
 };
 
-// SQLite's own back-off sleeps up to 100 ms at a time, and so starves behind a busy server that
-// frees the lock for microseconds. Trying often finds those gaps.
-int wait_for_lock(void* /*context*/, int tries) {
-  constexpr int max_tries = 10'000;
-  return tries < max_tries ? sqlite3_sleep(1) : 0;
-}
-
-// Any size above 0 has it ask MappedFile for its pages.
-constexpr const char* reader_settings = "PRAGMA query_only = ON; PRAGMA mmap_size = 1048576";
-
-// `FULL` syncs the log at every commit. A longer log lets one checkpoint write a page once for many
-// commits. The query opens the log.
+// `FULL` syncs the log at every commit. The query opens the log.
 constexpr const char* writer_settings = R"(
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
-    PRAGMA wal_autocheckpoint = 16000;
-    PRAGMA journal_size_limit = 134217728;
+    PRAGMA mmap_size = 0;
     PRAGMA cache_size = -16000;
     PRAGMA temp_store = MEMORY;
     PRAGMA secure_delete = FAST;
@@ -126,31 +99,32 @@ constexpr const char* writer_settings = R"(
 
 class SqliteConnection final : public Connection {
  public:
-  SqliteConnection(SqliteFile& file, Driver::Use use) : is_damaged_(file.is_damaged) {
-    sqlite3* opened = nullptr;
-    const int status = sqlite3_open_v2(file.path.c_str(), &opened,
-                                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
-    handle_.reset(opened);
-    if (status != SQLITE_OK) throw_failure(opened, is_damaged_);
-    sqlite3_busy_handler(opened, wait_for_lock, nullptr);
-    if (use == Driver::Use::reading) {
-      execute(reader_settings);
-      mapped_file_.emplace(opened, file.mapping);
-    } else {
-      execute(writer_settings);
-      // A file system may not allow a log, and then SQLite keeps to its rollback journal.
-      if (one("PRAGMA journal_mode", {}, first_column<std::string>) == "wal") {
-        gathered_log_.emplace(opened);
-      }
-    }
+  SqliteConnection(SqliteFile& file, Driver::Use use)
+      : file_(file), handle_(file.path, file.index_loss()) {
+    if (!handle_.is_open()) health_.throw_failure();
+    health_.check_header();
+    use == Driver::Use::reading ? prepare_to_read() : prepare_to_write();
   }
 
   ~SqliteConnection() override {
-    sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_damaged_ ? 1 : 0,
-                      nullptr);
+    if (!health_.can_write()) handle_.leave_untouched();
   }
 
   [[nodiscard]] Engine engine() const override { return Engine::sqlite; }
+  [[nodiscard]] bool is_usable() const override { return health_.can_read(); }
+
+  // SQLite would otherwise take its write lock late, and fail rather than wait for it.
+  void begin_write() override {
+    constexpr const char* begin = "BEGIN IMMEDIATE";
+    const StatementSpan span(engine(), begin);
+    health_.check_header();
+    health_.check_writing();
+    if (log_trimmer_) log_trimmer_->trim_if_due();
+    const int status = handle_.with_patience([&] { return file_.write_lock_wait.goes_on(); },
+                                             [&] { return try_script(begin); });
+    if (status != SQLITE_OK) health_.throw_failure();
+    file_.write_lock_wait.end();
+  }
 
   std::int64_t run(std::string_view sql, const Params& params, const RowHandler& on_row) override {
     const StatementSpan span(engine(), sql);
@@ -181,23 +155,44 @@ class SqliteConnection final : public Connection {
   void run_script(std::string_view sql) override { execute(std::string(sql).c_str()); }
 
  private:
+  void prepare_to_read() {
+    execute("PRAGMA query_only = ON; PRAGMA mmap_size = 0");
+    if (file_.mapping.is_broken()) return;
+    health_.depend_on_mapping();
+    mapped_file_.emplace(handle_.get(), file_.mapping);
+    execute("PRAGMA mmap_size = 1048576");  // Any size above 0 has it ask MappedFile for its pages.
+  }
+
+  void prepare_to_write() {
+    execute(writer_settings);
+    // A file system may not allow a log, and then SQLite keeps to its rollback journal.
+    if (one("PRAGMA journal_mode", {}, first_column<std::string>) != "wal") return;
+    gathered_log_.emplace(handle_.get());
+    log_trimmer_.emplace(handle_, file_);
+  }
+
+  int try_script(const char* script) {
+    return sqlite3_exec(handle_.get(), script, nullptr, nullptr, nullptr);
+  }
+
   void execute(const char* script) {
-    if (sqlite3_exec(handle_.get(), script, nullptr, nullptr, nullptr) != SQLITE_OK) {
-      throw_failure(handle_.get(), is_damaged_);
-    }
+    if (try_script(script) != SQLITE_OK) health_.throw_failure();
+    health_.check_reading();
   }
 
   SqliteStatement& prepared(std::string_view sql) {
     if (const auto found = statements_.find(sql); found != statements_.end()) return *found->second;
-    auto statement = std::make_unique<SqliteStatement>(handle_.get(), sql, is_damaged_);
+    auto statement = std::make_unique<SqliteStatement>(handle_.get(), sql, health_);
     const std::string_view key = statement->sql();
     return *statements_.emplace(key, std::move(statement)).first->second;
   }
 
-  std::atomic<bool>& is_damaged_;
+  SqliteFile& file_;
   std::optional<sqlite::MappedFile> mapped_file_;
   std::optional<sqlite::GatheredLog> gathered_log_;
-  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> handle_{nullptr, sqlite3_close};
+  sqlite::Handle handle_;
+  sqlite::Health health_{handle_, file_};
+  std::optional<sqlite::LogTrimmer> log_trimmer_;
   boost::unordered_flat_map<std::string_view, std::unique_ptr<SqliteStatement>,
                             std::hash<std::string_view>>
       statements_;

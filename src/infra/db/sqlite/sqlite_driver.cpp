@@ -8,14 +8,15 @@
 
 #include "infra/db/sqlite/sqlite_connection.hpp"
 #include "infra/db/sqlite/sqlite_inspection.hpp"
+#include "infra/telemetry/snapshot.hpp"
 
 namespace tinyhop::db {
 namespace {
 
 class SqliteDriver final : public Driver {
  public:
-  explicit SqliteDriver(const std::filesystem::path& path)
-      : file_{std::filesystem::absolute(path).lexically_normal()} {
+  SqliteDriver(const std::filesystem::path& path, Log& log)
+      : file_(std::filesystem::absolute(path).lexically_normal(), log) {
     // Counting memory takes a global lock in every allocation. Only the first call has an effect.
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   }
@@ -27,6 +28,20 @@ class SqliteDriver final : public Driver {
     return use == Use::writing ? 1 : 32;
   }
 
+  void limit_lock_waits(const LockLimits& limits) override {
+    file_.write_lock_wait.set_limits(limits);
+  }
+
+  void measure(telemetry::Snapshot& snapshot) const override {
+    using telemetry::Metric;
+    constexpr Metric blocked{"tinyhop.sqlite.blocked_checkpoints", Metric::Kind::counter,
+                             "{checkpoint}", "Times that a long read left the log to grow."};
+    constexpr Metric damaged{"tinyhop.sqlite.damaged", Metric::Kind::gauge, "{file}",
+                             "1 once damage has shown, and writes are refused."};
+    snapshot.add(blocked, file_.blocked_checkpoints.load());
+    snapshot.add(damaged, file_.is_damaged ? 1 : 0);
+  }
+
   std::unique_ptr<Connection> connect(Use use) override { return connect_sqlite(file_, use); }
 
  private:
@@ -35,13 +50,13 @@ class SqliteDriver final : public Driver {
 
 }  // namespace
 
-Result<std::unique_ptr<Driver>> open_sqlite(const std::filesystem::path& path) {
+Result<std::unique_ptr<Driver>> open_sqlite(const std::filesystem::path& path, Log& log) {
   std::error_code error;
   if (!std::filesystem::exists(path, error) && !error) {
     return Error{Fault::not_found,
                  "there is no database at " + std::filesystem::absolute(path).string()};
   }
-  auto driver = std::make_unique<SqliteDriver>(path);
+  auto driver = std::make_unique<SqliteDriver>(path, log);
   TRY(inspect_sqlite(driver->location()));
   return driver;
 }
