@@ -1,63 +1,31 @@
--- Spreads a tinyhop database over a Citus cluster, all or nothing. Run it with psql as the tables'
--- owner, after `tinyhop migrate up`, and again after an upgrade that adds tables.
+-- Spreads a tinyhop database over a Citus cluster, all or nothing. Run it once with psql as the
+-- tables' owner, after `tinyhop migrate up`. From then on every migration runs it by itself.
 \set ON_ERROR_STOP on
 BEGIN;
 SET LOCAL client_min_messages = warning;
 
-CREATE TEMPORARY TABLE layout (step SERIAL, name TEXT, distributed_by TEXT, beside TEXT)
-  ON COMMIT DROP;
-
--- What grows with links and clicks. Tables that are joined by a link's id lie beside `links`.
-INSERT INTO layout (name, distributed_by, beside) VALUES
-  ('codes',               'code',        'none'),
-  ('links',               'id',          'none'),
-  ('link_totals',         'link_id',     'links'),
-  ('link_tags',           'link_id',     'links'),
-  ('link_creators',       'link_id',     'links'),
-  ('link_search',         'rowid',       'links'),
-  ('link_search_backlog', 'link_id',     'links'),
-  ('visit_erasures',      'link_id',     'links'),
-  ('visit_segments',      'subject_id',  'links'),
-  ('link_targets',        'target_hash', 'none'),
-  ('creation_keys',       'fingerprint', 'none'),
-  ('audit_log',           'id',          'none');
-
--- What stays small, or is a queue that is emptied. Every node has all of it.
-INSERT INTO layout (name) VALUES
-  ('accounts'),
-  ('api_keys'),
-  ('bans'),
-  ('changes'),
-  ('click_counts'),
-  ('code_pool'),
-  ('counters'),
-  ('domains'),
-  ('ended_sessions'),
-  ('link_counts'),
-  ('memberships'),
-  ('reports'),
-  ('secrets'),
-  ('setup'),
-  ('tickets'),
-  ('tinyhop_migrations'),
-  ('visit_fold'),
-  ('visit_journal'),
-  ('visit_moves'),
-  ('visit_writers'),
-  ('webhook_messages'),
-  ('webhooks');
+-- A migration gives a table its place by a comment, such as 'distributed by link_id beside links'.
+-- Any other table becomes a reference table.
+CREATE TEMPORARY TABLE layout ON COMMIT DROP AS
+SELECT relname::text AS name,
+       substring(obj_description(oid, 'pg_class') FROM '^distributed by (\w+)') AS distributed_by,
+       substring(obj_description(oid, 'pg_class') FROM ' beside (\w+)$') AS beside
+FROM pg_class WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r';
 
 DO $$
 DECLARE
   next layout;
 BEGIN
-  FOR next IN SELECT * FROM layout ORDER BY step LOOP
+  IF NOT EXISTS (SELECT FROM layout WHERE name = 'codes' AND distributed_by IS NOT NULL) THEN
+    RAISE 'the tables do not say how to distribute them; run `tinyhop migrate up` first';
+  END IF;
+  FOR next IN SELECT * FROM layout ORDER BY distributed_by IS NULL, beside NULLS FIRST, name LOOP
     CONTINUE WHEN next.name::regclass IN (SELECT logicalrelid FROM pg_dist_partition);
     IF next.distributed_by IS NULL THEN
       PERFORM create_reference_table(next.name);
     ELSE
       PERFORM create_distributed_table(next.name, next.distributed_by,
-                                       colocate_with => next.beside);
+                                       colocate_with => coalesce(next.beside, 'none'));
     END IF;
     PERFORM truncate_local_data_after_distributing_table(next.name);
   END LOOP;

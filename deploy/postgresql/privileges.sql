@@ -1,10 +1,16 @@
--- What the admin role and the server role may do. Run it with psql as tinyhop_owner, after each
--- `tinyhop migrate up`. It can be repeated, also while instances are running.
+-- What the admin role and the server role may do. Every migration runs this by itself in a database
+-- that roles.sql made, or in which it has run before. For any other, run it once with psql as the
+-- tables' owner. It can be repeated, also while instances are running.
 \set ON_ERROR_STOP on
 BEGIN;
 SET LOCAL client_min_messages = warning;
 
-GRANT CONNECT ON DATABASE :"DBNAME" TO tinyhop_admin, tinyhop_server;
+DO $$
+BEGIN
+  EXECUTE format('GRANT CONNECT ON DATABASE %I TO tinyhop_admin, tinyhop_server',
+                 current_database());
+END
+$$;
 GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public
   TO tinyhop_admin, tinyhop_server;
 
@@ -30,11 +36,28 @@ GRANT INSERT (name, is_team, is_admin, created_at, password_hash),
 REVOKE UPDATE ON api_keys FROM tinyhop_server;
 
 -- Row security allows every row of these tables but for the restrictions below.
-SELECT format('DROP POLICY %I ON %I', policyname, tablename)
-FROM pg_policies WHERE schemaname = 'public' AND policyname LIKE 'tinyhop\_%' \gexec
-SELECT format('ALTER TABLE %I ENABLE ROW LEVEL SECURITY', name),
-       format('CREATE POLICY tinyhop_all ON %I USING (true)', name)
-FROM unnest(ARRAY['accounts', 'api_keys', 'audit_log', 'ended_sessions', 'secrets']) AS name \gexec
+DO $$
+DECLARE
+  statement TEXT;
+BEGIN
+  FOR statement IN
+    SELECT format('DROP POLICY %I ON %I', policyname, tablename)
+    FROM pg_policies WHERE schemaname = 'public' AND policyname LIKE 'tinyhop\_%'
+  LOOP
+    EXECUTE statement;
+  END LOOP;
+END
+$$;
+ALTER TABLE accounts       ENABLE ROW LEVEL SECURITY;
+ALTER TABLE api_keys       ENABLE ROW LEVEL SECURITY;
+ALTER TABLE audit_log      ENABLE ROW LEVEL SECURITY;
+ALTER TABLE ended_sessions ENABLE ROW LEVEL SECURITY;
+ALTER TABLE secrets        ENABLE ROW LEVEL SECURITY;
+CREATE POLICY tinyhop_all ON accounts       USING (true);
+CREATE POLICY tinyhop_all ON api_keys       USING (true);
+CREATE POLICY tinyhop_all ON audit_log      USING (true);
+CREATE POLICY tinyhop_all ON ended_sessions USING (true);
+CREATE POLICY tinyhop_all ON secrets        USING (true);
 
 CREATE POLICY tinyhop_only_blanks ON audit_log AS RESTRICTIVE FOR UPDATE
   USING (true) WITH CHECK (link_id <> 0 AND detail = '');

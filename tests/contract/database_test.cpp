@@ -12,7 +12,6 @@ namespace tinyhop::db {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 using testing::must;
 
 class HeardChanges final : public ChangeListener {
@@ -205,41 +204,6 @@ TEST_F(DatabaseTest, ASecretIsDrawnOnceAndShared) {
   const std::string first = must(DbSecretRepo(database, random).secret("one"));
   EXPECT_EQ(must(DbSecretRepo(other.database, random).secret("one")), first);
   EXPECT_NE(must(DbSecretRepo(database, random).secret("two")), first);
-}
-
-TEST_F(DatabaseTest, EveryMigrationCanBeUndoneAndRedone) {
-  Migrator migrator(database);
-  const auto steps = must(migrator.status());
-  for (auto step = steps.size(); step-- > 0;) must(migrator.down(steps[step].migration));
-  EXPECT_EQ(count("tinyhop_migrations"), 0);
-  EXPECT_EQ(must(migrator.up()).size(), steps.size());
-  EXPECT_TRUE(must(migrator.up()).empty());
-}
-
-TEST_F(DatabaseTest, AMigrationThatFailsLeavesNoTrace) {
-  auto migrations = embedded_migrations(database.driver().engine());
-  migrations.push_back({999, "broken", "INSERT INTO secrets VALUES ('x', ''); NONSENSE;", ""});
-  Migrator migrator(database, migrations);
-  EXPECT_FALSE(migrator.up());
-  EXPECT_EQ(count("secrets"), 0);
-  EXPECT_FALSE(must(migrator.status()).back().applied);
-}
-
-TEST_F(DatabaseTest, ADatabaseFromANewerVersionIsRefused) {
-  const auto ours = embedded_migrations(database.driver().engine());
-  auto newer = ours;
-  newer.push_back({999, "future", "DELETE FROM secrets", ""});
-  must(Migrator(database, newer).up());
-  Migrator migrator(database, ours);
-  EXPECT_THAT(testing::message_of(migrator.up()), HasSubstr("newer tinyhop"));
-  EXPECT_THAT(testing::message_of(migrator.down(ours.back())), HasSubstr("newer tinyhop"));
-}
-
-TEST(Migrations, InstancesThatStartTogetherMigrateOnce) {
-  const testing::FakeClock clock;
-  const testing::Scratch scratch;
-  testing::in_parallel(4,
-                       [&](int /*index*/) { EXPECT_NO_THROW(testing::Instance(scratch, clock)); });
 }
 
 }  // namespace

@@ -6,7 +6,8 @@ from threading import Event
 import pytest
 from citus import Citus
 from client import link_path
-from harness import at_once, eventually
+from harness import Tinyhop, at_once, eventually
+from released import Released, released_script, upgrade_under_load
 from traffic import Traffic, stock, targets
 from wire import Wire
 
@@ -37,6 +38,28 @@ def test_one_step_converts_a_database_that_is_in_use(tinyhop, cluster):
     assert cluster.sql(left_out) == ""
     assert Wire(tinyhop.start().public).locations(list(links)) == list(links.values())
     tinyhop.user("bob").shorten("https://example.com/after")
+
+
+def test_a_released_database_is_upgraded_and_its_new_tables_are_placed(binary, tmp_path, cluster):
+    with Tinyhop(binary, tmp_path) as tinyhop:
+        tinyhop.settings |= UNLIMITED | {"database.url": cluster.url}
+        with Released(tinyhop) as old:
+            old.run("migrate", "up")
+            cluster.sql(released_script("citus.sql"))
+            cluster.sql(
+                """CREATE TABLE small (id BIGINT PRIMARY KEY);
+                   CREATE TABLE large (link_id BIGINT PRIMARY KEY);
+                   COMMENT ON TABLE large IS 'distributed by link_id beside links'"""
+            )
+            upgrade_under_load(
+                old, tinyhop, lambda status: tinyhop.run("migrate", "up", status=status)
+            )
+
+    def place(table):
+        columns = "citus_table_type, colocation_id"
+        return cluster.sql(f"SELECT {columns} FROM citus_tables WHERE table_name::text = '{table}'")
+
+    assert (place("small"), place("large")) == (place("accounts"), place("links"))
 
 
 def test_copy_fills_a_database_that_is_distributed_already(tinyhop, cluster):

@@ -14,9 +14,14 @@ def ask(tinyhop):
     return lambda query: psql(tinyhop.settings["database.url"], layout + query).split()
 
 
-def test_every_table_is_distributed_or_a_reference_table(ask):
-    tables = ask("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
-    assert sorted(ask("SELECT name FROM layout")) == sorted(tables), f"update {CONVERSION}"
+def test_every_comment_on_a_table_names_a_column_and_a_table_that_exist(ask):
+    assert ask("SELECT distributed_by FROM layout WHERE name = 'codes'") == ["code"]
+    wrong = """SELECT name FROM layout WHERE obj_description(to_regclass(name)) IS NOT NULL AND (
+                 NOT EXISTS (SELECT FROM pg_attribute
+                             WHERE attrelid = to_regclass(name) AND attname = distributed_by)
+                 OR beside NOT IN (SELECT name FROM layout
+                                   WHERE distributed_by IS NOT NULL AND beside IS NULL))"""
+    assert ask(wrong) == []
 
 
 def test_every_unique_key_holds_its_tables_distribution_column(ask):

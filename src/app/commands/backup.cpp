@@ -24,7 +24,7 @@ Result<void> back_up(const Invocation& call) {
   }
   // Checked but not migrated, as a backup taken before an upgrade must suit the old version.
   Core core(call.settings, call.log, std::move(driver));
-  TRY(db::Migrator(core.database).status());
+  TRY(db::Migrator(core.database).version());
 
   const std::string source = core.database.driver().location();
   TRY(system::write_new_file(file, [&](const std::filesystem::path& draft) {

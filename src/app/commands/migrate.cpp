@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "app/commands/command.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 using MigrationStep = Result<void> (*)(const Invocation&, db::Migrator&);
 
-// Opens the database as it is, where every other command would first bring it up to date.
+// Opens the database whatever its version, which other commands would refuse.
 auto with_migrator(db::IfMissing if_missing, MigrationStep step) {
   return [=](const Invocation& invocation) -> Result<void> {
     const Settings& settings = invocation.settings;
@@ -47,10 +48,14 @@ Result<void> confirm_loss(const db::Migration& migration) {
 }
 
 Result<void> migrate_down(const Invocation& invocation, db::Migrator& migrator) {
-  std::vector<db::Migrator::Step> steps = TRY(migrator.status());
-  std::erase_if(steps, [](const auto& step) { return !step.applied; });
-  if (steps.empty()) return Error{Fault::conflict, "no migration has been applied"};
-  const db::Migration& newest = steps.back().migration;
+  const db::SchemaVersion schema = TRY(migrator.version());
+  const int current = schema.current;
+  if (current == 0) return Error{Fault::conflict, "no migration has been applied"};
+  const auto found = std::ranges::find(migrator.migrations(), current, &db::Migration::version);
+  if (found == migrator.migrations().end()) {
+    return Error{Fault::conflict, fmt::format("only a newer tinyhop can undo version {}", current)};
+  }
+  const db::Migration& newest = *found;
   if (!invocation.has("--yes")) TRY(confirm_loss(newest));
   TRY(migrator.down(newest));
   fmt::print("Undid {} ({}).\n", newest.version, newest.name);
@@ -58,15 +63,21 @@ Result<void> migrate_down(const Invocation& invocation, db::Migrator& migrator) 
 }
 
 Result<void> migrate_status(const Invocation& invocation, db::Migrator& migrator) {
-  const std::vector<db::Migrator::Step> steps = TRY(migrator.status());
+  const db::SchemaVersion schema = TRY(migrator.version());
   boost::json::array json;
-  for (const auto& [migration, applied] : steps) {
+  const auto show = [&](int version, std::string_view name, int oldest) {
+    const bool applied = version <= schema.current;
     json.push_back(
-        {{"version", migration.version}, {"name", migration.name}, {"applied", applied}});
-    if (invocation.has("--json")) continue;
-    fmt::print("{:>4}  {:<12}{}\n", migration.version, migration.name,
-               applied ? "applied" : "pending");
+        {{"version", version}, {"name", name}, {"applied", applied}, {"oldest_version", oldest}});
+    if (invocation.has("--json")) return;
+    fmt::print("{:>4}  {:<12}{}  {}\n", version, name, applied ? "applied" : "pending",
+               oldest < version ? fmt::format("admits version {} and later", oldest)
+                                : "admits no older version");
+  };
+  for (const db::Migration& migration : migrator.migrations()) {
+    show(migration.version, migration.name, migration.oldest_version());
   }
+  if (schema.current > db::known_version()) show(schema.current, "(unknown)", schema.oldest);
   if (invocation.has("--json")) fmt::print("{}\n", boost::json::serialize(json));
   return {};
 }

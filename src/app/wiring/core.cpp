@@ -11,11 +11,14 @@ db::ServerLimits server_limits(const Settings::Database& settings) {
   return {settings.pool_size, settings.connect_timeout, settings.statement_timeout};
 }
 
-Result<std::unique_ptr<Core>> migrated(std::unique_ptr<Core> core) {
-  const auto applied = TRY(db::Migrator(core->database).up());
-  if (!applied.empty()) {
-    core->log.info("migrated the database", {{"version", applied.back().version}});
-  }
+Result<void> bring_up_to_date(Core& core) {
+  const auto applied = TRY(db::Migrator(core.database).up());
+  if (!applied.empty())
+    core.log.info("migrated the database", {{"version", applied.back().version}});
+  return {};
+}
+
+Result<std::unique_ptr<Core>> following_changes(std::unique_ptr<Core> core) {
   TRY(core->database.feed().skip_to_end());
   core->changes.subscribe(core->outbox);
   TRY(core->outbox.reload());
@@ -53,13 +56,18 @@ Result<std::unique_ptr<Core>> Core::open(const Settings& settings, Log& log,
                                          db::IfMissing if_missing) {
   const Settings::Database& database = settings.database;
   const std::string& url = database.admin_url.empty() ? database.url : database.admin_url;
-  return migrated(TRY(open_unmigrated(settings, log, url, if_missing)));
+  auto core = TRY(open_unmigrated(settings, log, url, if_missing));
+  const db::SchemaVersion schema = TRY(db::Migrator(core->database).version());
+  const bool creates = schema.current == 0 && if_missing == db::IfMissing::create;
+  TRY(creates ? bring_up_to_date(*core) : schema.admit(db::known_version()));
+  return following_changes(std::move(core));
 }
 
 Result<std::unique_ptr<Core>> Core::open_to_serve(const Settings& settings, Log& log) {
   const Settings::Database& database = settings.database;
-  auto unmigrated = TRY(open_unmigrated(settings, log, database.url, db::IfMissing::create));
-  auto core = TRY(migrated(std::move(unmigrated)));
+  auto core = TRY(open_unmigrated(settings, log, database.url, db::IfMissing::create));
+  TRY(bring_up_to_date(*core));
+  core = TRY(following_changes(std::move(core)));
   if (!database.admin_url.empty()) {
     core->database.set_admin(TRY(open_admin_role(*core).in("database.admin_url")));
   }

@@ -20,12 +20,12 @@ class Redis;
 
 // What every feature is wired from: the ports and the open database.
 struct Core {
-  // Opens the database and brings its schema up to date. A command is an operator's, so it works
-  // through the admin role if there is one.
+  // For a command. It may create a database, but never migrates one: it refuses a schema that it
+  // cannot run on. A command is an operator's, so it works through the admin role if there is one.
   static Result<std::unique_ptr<Core>> open(const Settings& settings, Log& log,
                                             db::IfMissing if_missing = db::IfMissing::fail);
 
-  // The same with `database.url`, and with the admin role and the replicas beside it.
+  // Opens `database.url` and brings it up to date. The admin role and the replicas go beside it.
   static Result<std::unique_ptr<Core>> open_to_serve(const Settings& settings, Log& log);
 
   static Result<std::unique_ptr<Core>> open_unmigrated(const Settings& settings, Log& log,

@@ -57,8 +57,8 @@ ChangeFeed::ChangeFeed(Database& database, ChangeListener& listener, const Clock
 // Both statements travel with the COMMIT, so the lock is never held across a round trip.
 void ChangeFeed::append(Connection& sql, std::span<const Change> changes) const {
   if (sql.engine() == Engine::postgres) sql.queue("SELECT pg_advisory_xact_lock(7468, 2)");
-  sql.queue(R"(INSERT INTO changes (position, origin, made_at, subjects)
-               SELECT coalesce(max(position), 0) + 1, $1, $2, $3 FROM changes)",
+  sql.queue(R"(INSERT INTO changes (position, origin, made_at, subjects, format)
+               SELECT coalesce(max(position), 0) + 1, $1, $2, $3, 2 FROM changes)",
             {origin_.load(), clock_.now(), encode_changes(changes)});
 }
 

@@ -1,21 +1,33 @@
 #include "infra/db/migrator.hpp"
 
-#include <algorithm>
-#include <map>
+#include <fmt/core.h>
 
-#include "domain/ascii.hpp"
-#include "infra/system/embedded.hpp"
+#include <algorithm>
+#include <chrono>
+#include <iterator>
+#include <thread>
+
+#include "infra/crypto/sodium.hpp"
 
 namespace tinyhop::db {
 namespace {
 
-bool includes(const std::vector<int>& versions, int version) {
-  return std::ranges::count(versions, version) > 0;
+using Excludes = SchemaChange::Excludes;
+
+Excludes excluded_by(const std::vector<Migration>& pending, SchemaVersion from) {
+  if (from.current == 0) return Excludes::nobody;
+  int oldest = 0;
+  for (const Migration& migration : pending) oldest = std::max(oldest, migration.oldest_version());
+  if (oldest > from.current) return Excludes::servers;
+  return oldest > from.oldest ? Excludes::writes : Excludes::nobody;
 }
 
-// Until the transaction ends. SQLite has one writer at a time as it is.
-void lock_schema(Connection& sql) {
-  if (sql.engine() == Engine::postgres) sql.run("SELECT pg_advisory_xact_lock(7468, 1)");
+void apply_migration(Connection& sql, const Migration& migration) {
+  sql.run_script(migration.up);
+  sql.run("INSERT INTO tinyhop_migrations (version) VALUES ($1)", {migration.version});
+  if (migration.oldest_version() == migration.version) return;
+  sql.run("UPDATE tinyhop_migrations SET oldest_version = $2 WHERE version = $1",
+          {migration.version, migration.oldest_version()});
 }
 
 }  // namespace
@@ -28,94 +40,121 @@ std::vector<std::string> table_names(Connection& sql) {
       {}, first_column<std::string>);
 }
 
-std::vector<Migration> embedded_migrations(Engine engine) {
-  std::map<int, Migration> by_version;
-  for (auto [path, content] : embedded::migrations()) {
-    if (ascii::take_until(path, '/') != (engine == Engine::sqlite ? "sqlite" : "postgres"))
-      continue;
-    const int version = ascii::to_integer<int>(ascii::take_until(path, '_')).value();
-    Migration& migration = by_version[version];
-    migration.version = version;
-    migration.name = ascii::take_until(path, '.');
-    (path == "up.sql" ? migration.up : migration.down) = content;
-  }
-  std::vector<Migration> migrations;
-  migrations.reserve(by_version.size());
-  for (const auto& [version, migration] : by_version) migrations.push_back(migration);
-  return migrations;
-}
-
 Migrator::Migrator(Database& database)
     : Migrator(database, embedded_migrations(database.driver().engine())) {}
 
 Migrator::Migrator(Database& database, std::vector<Migration> migrations)
-    : database_(database), migrations_(std::move(migrations)) {}
+    : driver_(database.driver()), migrations_(std::move(migrations)) {}
 
-Result<std::vector<Migrator::Step>> Migrator::status() {
-  const auto applied = TRY(database_.read([&](Connection& sql) { return applied_versions(sql); }));
-  std::vector<Step> steps;
-  steps.reserve(migrations_.size());
-  for (const Migration& migration : migrations_) {
-    steps.push_back({migration, includes(applied, migration.version)});
+Result<SchemaVersion> Migrator::version() {
+  try {
+    return inspect(*driver_.connect(Driver::Use::reading));
+  } catch (const Failure& failure) {
+    return Error{Fault::unavailable, "cannot read " + driver_.location() + ": " + failure.what()};
   }
-  return steps;
 }
 
 Result<std::vector<Migration>> Migrator::up() {
-  std::vector<Migration> done;
-  for (const Step& step : TRY(status())) {
-    if (step.applied) continue;
-    Result<void> migrated = database_.write_alone([&](Connection& sql) -> Result<void> {
-      lock_schema(sql);
-      // Another process may have got here first.
-      if (includes(TRY(applied_versions(sql)), step.migration.version)) return {};
-      sql.run_script("CREATE TABLE IF NOT EXISTS tinyhop_migrations (version BIGINT PRIMARY KEY)");
-      sql.run_script(step.migration.up);
-      sql.run("INSERT INTO tinyhop_migrations (version) VALUES ($1)", {step.migration.version});
-      done.push_back(step.migration);
-      return {};
-    });
-    if (migrated.is(Fault::forbidden)) {
-      return Error{Fault::forbidden,
-                   "the schema of " + database_.driver().location() +
-                       " is not up to date, and this role may not change it; run `tinyhop migrate "
-                       "up` with the owner role in database.url"};
-    }
-    TRY(std::move(migrated));
-  }
-  return done;
+  std::vector<Migration> pending;
+  const auto apply_pending = [&](SchemaChange& schema) {
+    schema.sql().run_script(
+        "CREATE TABLE IF NOT EXISTS tinyhop_migrations (version BIGINT PRIMARY KEY)");
+    for (const Migration& migration : pending) apply_migration(schema.sql(), migration);
+    schema.set_up_tables();
+  };
+  TRY(change([&](SchemaVersion from) -> Result<Plan> {
+    pending.clear();
+    std::ranges::copy_if(migrations_, std::back_inserter(pending),
+                         [&](const Migration& known) { return known.version > from.current; });
+    if (pending.empty()) return Plan{};
+    return Plan{excluded_by(pending, from), apply_pending};
+  }));
+  return pending;
 }
 
 Result<void> Migrator::down(const Migration& migration) {
-  return database_.write_alone([&](Connection& sql) -> Result<void> {
-    lock_schema(sql);
-    const std::vector<int> applied = TRY(applied_versions(sql));
-    if (applied.empty() || applied.back() != migration.version) {
-      return Error{Fault::conflict, "the database was migrated meanwhile; nothing was dropped"};
+  const auto undo = [&](SchemaChange& schema) {
+    schema.sql().run_script(migration.down);
+    schema.sql().run("DELETE FROM tinyhop_migrations WHERE version = $1", {migration.version});
+  };
+  return change([&](SchemaVersion from) -> Result<Plan> {
+    if (from.current != migration.version) {
+      return Error{Fault::conflict,
+                   fmt::format("the schema is version {}, not {}; nothing was dropped",
+                               from.current, migration.version)};
     }
-    sql.run_script(migration.down);
-    sql.run("DELETE FROM tinyhop_migrations WHERE version = $1", {migration.version});
-    return {};
+    // Servers that are too new for a schema stop by themselves.
+    return Plan{Excludes::writes, undo};
   });
 }
 
-Result<std::vector<int>> Migrator::applied_versions(Connection& sql) const {
-  const std::string location = database_.driver().location();
+Result<void> Migrator::change(const std::function<Result<Plan>(SchemaVersion)>& make_plan) {
+  // About two seconds, for a command to end. Random pauses part two processes that start together.
+  constexpr int most_attempts = 10;
+  for (int attempts = 0; attempts < most_attempts; ++attempts) {
+    const SchemaVersion from = TRY(version());
+    const Plan plan = TRY(make_plan(from));
+    if (!plan.work) return {};
+    const Outcome outcome = TRY(attempt(from, plan));
+    if (outcome == Outcome::done) return {};
+    if (outcome == Outcome::overtaken) continue;
+    std::this_thread::sleep_for(
+        std::chrono::milliseconds(100 + crypto::SodiumRandom().number() % 200));
+  }
+  return Error{
+      Fault::conflict,
+      driver_.location() +
+          " is in use, so it was left untouched. An older tinyhop would damage what this "
+          "one stores: stop every server and command that uses the database, and try again"};
+}
+
+Result<Migrator::Outcome> Migrator::attempt(SchemaVersion from, const Plan& plan) {
+  try {
+    SchemaChange schema(driver_, plan.excludes);
+    if (!schema.begin()) return Outcome::held_up;
+    const SchemaVersion found = TRY(inspect(schema.sql()));
+    if (found != from) return Outcome::overtaken;
+    if (!schema.exclude()) return Outcome::held_up;
+    plan.work(schema);
+    schema.commit();
+    return Outcome::done;
+  } catch (const Failure& failure) {
+    if (failure.kind() == Failure::Kind::contended) return Outcome::held_up;
+    return explain(failure);
+  }
+}
+
+Result<SchemaVersion> Migrator::inspect(Connection& sql) const {
   const auto tables = table_names(sql);
-  if (tables.empty()) return std::vector<int>();
+  if (tables.empty()) return SchemaVersion();
   if (std::ranges::count(tables, "tinyhop_migrations") == 0) {
-    return Error{Fault::conflict, location + " holds another program's tables, such as \"" +
+    return Error{Fault::conflict, driver_.location() +
+                                      " holds another program's tables, such as \"" +
                                       tables.front() + "\"; give tinyhop a database of its own"};
   }
-  auto versions =
-      sql.all("SELECT version FROM tinyhop_migrations ORDER BY version", {}, first_column<int>);
-  if (!versions.empty() && versions.back() > migrations_.back().version) {
-    return Error{Fault::conflict, location + " comes from a newer tinyhop (its schema is version " +
-                                      std::to_string(versions.back()) + ", and this one knows " +
-                                      std::to_string(migrations_.back().version) +
-                                      "); it was left untouched"};
+  const SchemaVersion found = SchemaVersion::read(sql);
+  const int known = migrations_.back().version;
+  if (found.current > known) TRY(found.admit(known));
+  return found;
+}
+
+Error Migrator::explain(const Failure& failure) const {
+  const std::string cause = failure.what();
+  const std::string message = "cannot migrate " + driver_.location() + ": " + cause;
+  if (cause.find("trgm") != std::string::npos) {
+    return {Fault::unavailable,
+            message +
+                ". Search needs the extension pg_trgm, in a schema on the search path: install "
+                "PostgreSQL's contrib modules or allow it at your provider, or have an "
+                "administrator run `CREATE EXTENSION pg_trgm` in this database"};
   }
-  return versions;
+  if (failure.kind() == Failure::Kind::forbidden) {
+    return {Fault::forbidden, message +
+                                  ". This role may not change the schema; run `tinyhop migrate up` "
+                                  "with the owner role in database.url"};
+  }
+  return {failure.kind() == Failure::Kind::unavailable ? Fault::unavailable : Fault::conflict,
+          message};
 }
 
 }  // namespace tinyhop::db

@@ -12,6 +12,7 @@ struct File {
 };
 
 std::vector<File> migrations();
+std::vector<File> postgres_scripts();
 std::vector<File> redis_scripts();
 std::vector<File> specification();
 std::vector<File> web();

@@ -5,3 +5,36 @@
 -- Versions ----------------------------------------------------------------------------------------
 
 ALTER TABLE tinyhop_migrations ADD COLUMN oldest_version BIGINT;
+
+-- Every write ends with a call of this, which fails unless that version can run on the schema.
+CREATE FUNCTION tinyhop_admit(known BIGINT) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  IF (SELECT known NOT BETWEEN max(coalesce(oldest_version, version)) AND max(version)
+      FROM tinyhop_migrations) THEN
+    RAISE 'another version of tinyhop has migrated it' USING ERRCODE = 'operator_intervention';
+  END IF;
+END
+$$;
+
+ALTER TABLE changes ADD COLUMN format BIGINT DEFAULT 1;
+ALTER TABLE changes ALTER COLUMN format DROP DEFAULT;
+ALTER TABLE changes ADD CONSTRAINT this_tinyhop_is_too_old_for_the_schema
+  CHECK (format IS NOT NULL);
+
+-- Citus -------------------------------------------------------------------------------------------
+
+-- deploy/postgresql/citus.sql reads these comments. They mark what grows with links and clicks, and
+-- tables that are joined by a link's id lie beside `links`. A table without one stays small, or is
+-- a queue that is emptied, and every node has all of it.
+COMMENT ON TABLE codes               IS 'distributed by code';
+COMMENT ON TABLE links               IS 'distributed by id';
+COMMENT ON TABLE link_totals         IS 'distributed by link_id beside links';
+COMMENT ON TABLE link_tags           IS 'distributed by link_id beside links';
+COMMENT ON TABLE link_creators       IS 'distributed by link_id beside links';
+COMMENT ON TABLE link_search         IS 'distributed by rowid beside links';
+COMMENT ON TABLE link_search_backlog IS 'distributed by link_id beside links';
+COMMENT ON TABLE visit_erasures      IS 'distributed by link_id beside links';
+COMMENT ON TABLE visit_segments      IS 'distributed by subject_id beside links';
+COMMENT ON TABLE link_targets        IS 'distributed by target_hash';
+COMMENT ON TABLE creation_keys       IS 'distributed by fingerprint';
+COMMENT ON TABLE audit_log           IS 'distributed by id';

@@ -5,3 +5,19 @@
 -- The oldest tinyhop that can run on the schema, as the number of the last migration that it knows.
 -- NULL stands for the migration's own number.
 ALTER TABLE tinyhop_migrations ADD COLUMN oldest_version INTEGER;
+
+-- tinyhop 0.1 looks at the schema's version only as it starts, and would destroy records that it
+-- cannot read. These two changes fail the writes of one that outlives this migration. It can still
+-- follow `changes`, so its cache stays right, and add its clicks to `visit_journal`.
+
+-- Every commit that touches a link adds a row here, and 0.1 gives no `format`.
+ALTER TABLE changes RENAME TO old_changes;
+CREATE TABLE changes (
+  position INTEGER PRIMARY KEY,
+  origin   INTEGER NOT NULL,
+  made_at  INTEGER NOT NULL,
+  subjects TEXT NOT NULL,
+  format   INTEGER CONSTRAINT this_tinyhop_is_too_old_for_the_schema CHECK (format IS NOT NULL)
+) STRICT;
+INSERT INTO changes SELECT *, 1 FROM old_changes;
+DROP TABLE old_changes;
