@@ -61,6 +61,9 @@ struct Account {
 inline constexpr std::int64_t default_page_size = 50;
 inline constexpr std::int64_t max_page_size = 1000;
 
+// A page ends early with the item that brings it to so much memory.
+inline constexpr std::size_t max_page_bytes = std::size_t{2} << 20U;
+
 template <class T>
 struct Page {
   std::vector<T> items;

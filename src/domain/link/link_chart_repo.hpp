@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "domain/account/account.hpp"
 #include "domain/link/link.hpp"
 #include "domain/result.hpp"
 
@@ -22,8 +22,8 @@ class LinkChartRepo {
   virtual ~LinkChartRepo() = default;
 
   virtual Result<LinkTotals> totals(AccountId owner) = 0;
-  virtual Result<std::vector<Link>> chart(AccountId owner, Chart chart, std::int64_t skipped,
-                                          std::int64_t limit) = 0;
+  virtual Result<account::Page<Link>> chart(AccountId owner, Chart chart, std::int64_t skipped,
+                                            std::size_t limit) = 0;
 };
 
 }  // namespace tinyhop::link

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "domain/ascii.hpp"
+#include "domain/link/footprint.hpp"
 
 namespace tinyhop::link {
 namespace {
@@ -24,26 +25,53 @@ std::vector<AccountId> accounts_of(const account::Actor& actor) {
   return accounts;
 }
 
+// Ends the page where it is full, or before the first link that is past `horizon`.
+void trim_page(account::Page<Link>& page, std::size_t limit, Order order,
+               const std::optional<Cursor>& horizon) {
+  std::size_t count = 0;
+  std::size_t bytes = 0;
+  const auto end = std::ranges::find_if(page.items, [&](const Link& link) {
+    if (count++ == limit || bytes >= account::max_page_bytes) return true;
+    bytes += footprint_of(link);
+    return Cursor::at(link, order) < horizon;
+  });
+  page.has_more |= end != page.items.end();
+  page.items.erase(end, page.items.end());
+}
+
 }  // namespace
 
 // The store knows nothing of bans and suspensions, so a status is checked here, and more is read
-// until the page is full. That stops at `max_examined`, with a cursor from which to go on.
+// until the page is full. That stops at either maximum, with a cursor from which to go on.
 Result<LinkPage> LinkFinder::list(const account::Actor& actor, const LinkQuery& query) {
   constexpr std::size_t max_examined = 100'000;
+  constexpr std::size_t max_examined_bytes = std::size_t{128} << 20U;
   const std::vector<LinkFilter> filters = TRY(filters_for(actor, query));
   LinkPage page;
   if (query.status && !rules_.may_occur(*query.status)) return page;
   Cursor after = query.after;
-  for (std::size_t examined = 0, step = query.limit + 1; examined < max_examined;
-       examined += std::exchange(step, max_limit)) {
-    std::vector<Link> candidates = TRY(merged(filters, query.order, after, step));
-    for (Link& link : candidates) {
+  std::size_t page_bytes = 0;
+  std::size_t examined = 0;
+  std::size_t examined_bytes = 0;
+  for (std::size_t step = query.limit + 1;
+       page_bytes < account::max_page_bytes && examined < max_examined &&
+       examined_bytes < max_examined_bytes;
+       step = max_limit) {
+    account::Page<Link> candidates = TRY(merged(filters, query, after, step));
+    for (Link& link : candidates.items) {
       const bool wanted = !query.status || rules_.status(link) == *query.status;
-      if (wanted && page.links.size() == query.limit) return LinkPage{std::move(page.links), after};
+      const bool is_full =
+          page.links.size() == query.limit || page_bytes >= account::max_page_bytes;
+      if (wanted && is_full) return LinkPage{std::move(page.links), after};
       after = Cursor::at(link, query.order);
-      if (wanted) page.links.push_back(std::move(link));
+      const std::size_t bytes = footprint_of(link);
+      ++examined;
+      examined_bytes += bytes;
+      if (!wanted) continue;
+      page_bytes += bytes;
+      page.links.push_back(std::move(link));
     }
-    if (candidates.size() < step) return page;
+    if (!candidates.has_more) return page;
   }
   page.next = after;
   return page;
@@ -81,18 +109,28 @@ Result<std::vector<LinkFilter>> LinkFinder::filters_for(const account::Actor& ac
   return filters;
 }
 
-Result<std::vector<Link>> LinkFinder::merged(const std::vector<LinkFilter>& filters, Order order,
-                                             Cursor after, std::size_t limit) {
-  std::vector<Link> links;
+// Past the end of one owner's page, that owner's links are unknown, so the merged page ends too.
+Result<account::Page<Link>> LinkFinder::merged(const std::vector<LinkFilter>& filters,
+                                               const LinkQuery& query, Cursor after,
+                                               std::size_t limit) {
+  const auto place_of = [&](const Link& link) { return Cursor::at(link, query.order); };
+  account::Page<Link> page;
+  std::optional<Cursor> horizon;
   for (const LinkFilter& filter : filters) {
-    std::vector<Link> more = TRY(links_.list(filter, order, after, limit));
-    const auto middle = links.insert(links.end(), std::make_move_iterator(more.begin()),
-                                     std::make_move_iterator(more.end()));
-    std::ranges::inplace_merge(links, middle, std::greater(),
-                               [&](const Link& link) { return Cursor::at(link, order); });
-    links.erase(links.begin() + std::min(links.size(), limit), links.end());
+    if (query.is_abandoned && query.is_abandoned()) {
+      return Error{Fault::unavailable, "the search was given up, as nobody waits for it"};
+    }
+    account::Page<Link> own = TRY(links_.list(filter, query.order, after, limit));
+    if (own.has_more) horizon = std::max(horizon, std::optional(place_of(own.items.back())));
+    page.has_more |= own.has_more;
+    const auto middle =
+        page.items.insert(page.items.end(), std::make_move_iterator(own.items.begin()),
+                          std::make_move_iterator(own.items.end()));
+    std::ranges::inplace_merge(page.items, middle, std::greater(), place_of);
+    trim_page(page, limit, query.order, horizon);
+    if (page.has_more) horizon = place_of(page.items.back());
   }
-  return links;
+  return page;
 }
 
 }  // namespace tinyhop::link

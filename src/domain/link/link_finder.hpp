@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,7 @@ struct LinkQuery {
   Order order = Order::newest;
   Cursor after{};
   std::size_t limit = 50;
+  std::function<bool()> is_abandoned{};  // If it comes to hold, the search fails.
 };
 
 struct LinkPage {
@@ -38,6 +40,7 @@ class LinkFinder {
              const Unicode& unicode, const Clock& clock)
       : links_(links), rules_(rules), targets_(targets), unicode_(unicode), clock_(clock) {}
 
+  // The page ends early if its links are large, or if many had to be passed over.
   Result<LinkPage> list(const account::Actor& actor, const LinkQuery& query);
 
   // Those on the links of the actor and the actor's teams, in order.
@@ -47,8 +50,8 @@ class LinkFinder {
   // One for each owner, since the store's indexes keep each owner's links in order.
   Result<std::vector<LinkFilter>> filters_for(const account::Actor& actor,
                                               const LinkQuery& query) const;
-  Result<std::vector<Link>> merged(const std::vector<LinkFilter>& filters, Order order,
-                                   Cursor after, std::size_t limit);
+  Result<account::Page<Link>> merged(const std::vector<LinkFilter>& filters, const LinkQuery& query,
+                                     Cursor after, std::size_t limit);
 
   LinkSearchRepo& links_;
   const LinkRules& rules_;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "domain/account/account.hpp"
 #include "domain/link/link.hpp"
 #include "domain/result.hpp"
 
@@ -43,8 +44,8 @@ class LinkSearchRepo {
  public:
   virtual ~LinkSearchRepo() = default;
 
-  virtual Result<std::vector<Link>> list(const LinkFilter& filter, Order order, Cursor after,
-                                         std::size_t limit) = 0;
+  virtual Result<account::Page<Link>> list(const LinkFilter& filter, Order order, Cursor after,
+                                           std::size_t limit) = 0;
 
   // Every link, a step at a time, in order of id.
   virtual Result<std::vector<Link>> scan(LinkId after, std::size_t limit) = 0;

@@ -61,7 +61,7 @@ class WorkQueue {
     std::unique_lock lock(mutex_);
     const bool had_turn = has_turn();
     std::vector<Job> refused = jobs_.push(caller, std::move(job), places);
-    if (jobs_.size() > (threads_.size() - busy_) * shape_.batch) add_thread();
+    if (has_turn() && jobs_.size() > (threads_.size() - busy_) * shape_.batch) add_thread();
     // The thread that was woken for the first job of a batch takes the rest too.
     const bool wakes = has_turn() && (!had_turn || (jobs_.size() - 1) % shape_.batch == 0);
     refused_ += refused.size();

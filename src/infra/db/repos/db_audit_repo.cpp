@@ -1,5 +1,9 @@
 #include "infra/db/repos/db_audit_repo.hpp"
 
+#include <array>
+
+#include "infra/db/page_reader.hpp"
+
 namespace tinyhop::db {
 namespace {
 
@@ -18,7 +22,7 @@ account::AuditRecord read_audit_record(const Row& row) {
 Result<account::Page<account::AuditRecord>> DbAuditRepo::list(const account::AuditQuery& query) {
   std::string select =
       "SELECT id, made_at, actor, action, subject, detail, link_id FROM audit_log WHERE id < $1";
-  Params params{query.before, query.size + 1};
+  Params params{query.before};
   // Only the filters in use are named, so that the planner can pick their index.
   const auto filter = [&](const std::string& column, const std::string& wanted) {
     if (wanted.empty()) return;
@@ -28,11 +32,15 @@ Result<account::Page<account::AuditRecord>> DbAuditRepo::list(const account::Aud
   filter("actor", query.actor);
   filter("action", query.action);
   filter("subject", query.subject);
-  select += " ORDER BY id DESC LIMIT $2";
+  select += " ORDER BY id DESC";
 
+  constexpr std::array<std::string_view, 1> large{"detail"};
+  const auto footprint = [](const account::AuditRecord& record) {
+    return sizeof record + record.entry.detail.size();
+  };
   return database_.read([&](Connection& sql) {
-    return account::Page<account::AuditRecord>::of(sql.all(select, params, read_audit_record),
-                                                   query.size);
+    return read_page(sql, {select, params, static_cast<std::size_t>(query.size)}, large,
+                     read_audit_record, footprint);
   });
 }
 

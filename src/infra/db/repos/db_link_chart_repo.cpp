@@ -2,13 +2,13 @@
 
 #include "infra/crypto/sodium.hpp"
 #include "infra/db/id_list.hpp"
-#include "infra/db/repos/link_tables.hpp"
+#include "infra/db/repos/link_page.hpp"
 
 namespace tinyhop::db {
 namespace {
 
 // Drawn from the owner's links on either side of a random one, so that a few are shuffled, not all.
-std::vector<link::Link> random_links(Connection& sql, AccountId owner, std::int64_t limit) {
+account::Page<link::Link> random_links(Connection& sql, AccountId owner, std::size_t limit) {
   constexpr std::int64_t reach = 1000;
   const auto newest = sql.one("SELECT max(id) FROM links", {}, first_column<std::uint64_t>);
   const std::uint64_t id = crypto::SodiumRandom().number() % (*newest + 1);
@@ -24,10 +24,10 @@ std::vector<link::Link> random_links(Connection& sql, AccountId owner, std::int6
             [&](const Row& row) { near.push_back(row.get<LinkId>(0)); });
   }
   const IdList ids(sql.engine(), near);
-  return sql.all(
-      fmt::format("{} AND l.id {} ORDER BY random() LIMIT $2",
-                  LinkTables::select("links l CROSS JOIN link_totals t"), ids.holds("$1")),
-      {ids.value(), limit}, LinkTables::read);
+  std::string query =
+      fmt::format("{} AND l.id {} ORDER BY random()",
+                  LinkTables::select("links l CROSS JOIN link_totals t"), ids.holds("$1"));
+  return read_link_page(sql, {std::move(query), {ids.value()}, limit});
 }
 
 }  // namespace
@@ -48,8 +48,8 @@ Result<link::LinkTotals> DbLinkChartRepo::totals(AccountId owner) {
   });
 }
 
-Result<std::vector<link::Link>> DbLinkChartRepo::chart(AccountId owner, link::Chart chart,
-                                                       std::int64_t skipped, std::int64_t limit) {
+Result<account::Page<link::Link>> DbLinkChartRepo::chart(AccountId owner, link::Chart chart,
+                                                         std::int64_t skipped, std::size_t limit) {
   if (chart == link::Chart::random) {
     return database_.read([&](Connection& sql) { return random_links(sql, owner, limit); });
   }
@@ -60,9 +60,9 @@ Result<std::vector<link::Link>> DbLinkChartRepo::chart(AccountId owner, link::Ch
           ? LinkTables::select("links l CROSS JOIN link_totals t") + " AND l.owner_id = $1"
           : LinkTables::select("link_totals t CROSS JOIN links l") + " AND t.owner_id = $1";
   query.append(" AND l.state <> 3 ORDER BY ").append(orders.at(static_cast<std::size_t>(chart)));
-  query.append(" LIMIT $2 OFFSET $3");
   return database_.read([&](Connection& sql) {
-    return sql.all(query, {owner, limit, skipped}, LinkTables::read);
+    return read_link_page(sql,
+                          {.sql = query, .params = {owner}, .rows = limit, .skipped = skipped});
   });
 }
 

@@ -10,8 +10,8 @@ class DbLinkChartRepo final : public link::LinkChartRepo {
   explicit DbLinkChartRepo(Database& database) : database_(database) {}
 
   Result<link::LinkTotals> totals(AccountId owner) override;
-  Result<std::vector<link::Link>> chart(AccountId owner, link::Chart chart, std::int64_t skipped,
-                                        std::int64_t limit) override;
+  Result<account::Page<link::Link>> chart(AccountId owner, link::Chart chart, std::int64_t skipped,
+                                          std::size_t limit) override;
 
  private:
   Database& database_;

@@ -5,6 +5,7 @@
 #include "domain/percent.hpp"
 #include "infra/db/id_list.hpp"
 #include "infra/db/like_pattern.hpp"
+#include "infra/db/repos/link_page.hpp"
 #include "infra/db/text_index.hpp"
 
 namespace tinyhop::db {
@@ -108,14 +109,14 @@ void require_text(Query& query, const Wanted& wanted, Engine engine) {
 
 }  // namespace
 
-Result<std::vector<link::Link>> DbLinkSearchRepo::list(const LinkFilter& filter, Order order,
-                                                       link::Cursor after, std::size_t limit) {
+Result<account::Page<link::Link>> DbLinkSearchRepo::list(const LinkFilter& filter, Order order,
+                                                         link::Cursor after, std::size_t limit) {
   return database_.read([&](Connection& sql) { return list(sql, filter, order, after, limit); });
 }
 
-std::vector<link::Link> DbLinkSearchRepo::list(Connection& sql, const LinkFilter& filter,
-                                               Order order, link::Cursor after,
-                                               std::size_t limit) const {
+account::Page<link::Link> DbLinkSearchRepo::list(Connection& sql, const LinkFilter& filter,
+                                                 Order order, link::Cursor after,
+                                                 std::size_t limit) const {
   const Wanted wanted(sql, filter);
   const Plan plan = plan_for(filter, order, filter.target || wanted.among);
   Query query{LinkTables::select(plan.from)};
@@ -144,8 +145,8 @@ std::vector<link::Link> DbLinkSearchRepo::list(Connection& sql, const LinkFilter
   std::string_view columns = order == Order::newest ? plan.newest : "t.clicks, t.link_id";
   query.require("({}) < ({}, {})", columns, query.bind(after.rank), query.bind(after.id));
   const std::string_view rank = ascii::take_until(columns, ',');
-  query.sql += fmt::format(" ORDER BY {} DESC,{} DESC LIMIT {}", rank, columns, query.bind(limit));
-  return sql.all(query.sql, query.params, LinkTables::read);
+  query.sql += fmt::format(" ORDER BY {} DESC,{} DESC", rank, columns);
+  return read_link_page(sql, {std::move(query.sql), std::move(query.params), limit});
 }
 
 Result<std::vector<link::Link>> DbLinkSearchRepo::scan(LinkId after, std::size_t limit) {

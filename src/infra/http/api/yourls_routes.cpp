@@ -146,14 +146,22 @@ class YourlsHandler {
     constexpr std::array<std::string_view, 5> filters{"top", "bottom", "last", "rand", "random"};
     const std::size_t filter = TRY(fields.choice("filter", filters)).value_or(0);
     const auto chart = std::min(static_cast<link::Chart>(filter), link::Chart::random);
-    const std::int64_t limit = TRY(fields.integer("limit", 0, longest_yourls_chart)).value_or(0);
+    const std::size_t limit = TRY(fields.integer("limit", 0, longest_yourls_chart)).value_or(0);
     const std::int64_t start = TRY(fields.integer("start", 0, 1'000'000'000)).value_or(0);
 
     object members;
     if (action == "stats" && limit > 0) {
       object& links = members["links"].emplace_object();
       const auto found = TRY(services_.charts.chart(actor.id, chart, start, limit));
-      for (std::size_t place = 1; const link::Link& link : found) {
+      // The protocol has no way to say that a list goes on.
+      if (found.has_more && found.items.size() < limit) {
+        return Error{Fault::invalid,
+                     "must be at most " + std::to_string(found.items.size()) +
+                         " here, as so many of these links come to " +
+                         std::to_string(account::max_page_bytes >> 20U) + " MB",
+                     "limit"};
+      }
+      for (std::size_t place = 1; const link::Link& link : found.items) {
         links["link_" + std::to_string(place++)] = summary_of(link);
       }
     }
