@@ -13,6 +13,7 @@ named=$root/tinyhop-packages
 
 # Where this host's apt gets Debian. On another system it is nothing, and debootstrap chooses.
 mirror() {
+  apt-get update -qq >&2
   # shellcheck disable=SC2016 # These are apt's variables.
   apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p
 }

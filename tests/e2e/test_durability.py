@@ -50,10 +50,11 @@ def crash_amid_writes(server, client, numbers, after):
     return made
 
 
-def test_rounds_of_kill_9_amid_writes_lose_no_acknowledged_link(tinyhop, pytestconfig):
+@pytest.mark.parametrize("times", [1, pytest.param(10, marks=pytest.mark.deep)])
+def test_rounds_of_kill_9_amid_writes_lose_no_acknowledged_link(tinyhop, pytestconfig, times):
     credentials = tinyhop.start({"limits.enabled": "false"}).user("ana").headers
     draw, numbers, links = random.Random(SEED), itertools.count(), {}
-    for _ in range(pytestconfig.getoption("--kill-rounds")):
+    for _ in range(times * pytestconfig.getoption("--kill-rounds")):
         client = tinyhop.public.with_headers(credentials)
         made = crash_amid_writes(tinyhop, client, numbers, after=draw.randrange(20, 400))
         assert not made.keys() & links.keys()
