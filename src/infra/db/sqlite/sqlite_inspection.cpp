@@ -16,14 +16,15 @@ std::uintmax_t size_or_zero(const std::filesystem::path& path) {
 }
 
 // Any statement checks the header, the file's length and the schema.
+// The check takes no limit on its findings, which newer versions would read as the name of a table.
 bool finds_damage(sqlite3* handle, bool reads_every_page) {
   const auto stop_at_a_row = [](void* /*context*/, int /*count*/, char** /*values*/,
                                 char** /*names*/) { return 1; };
-  const int status = sqlite3_exec(
-      handle,
-      reads_every_page ? "SELECT 1 FROM pragma_quick_check(1) WHERE quick_check <> 'ok'"
-                       : "SELECT 1 FROM sqlite_schema LIMIT 0",
-      stop_at_a_row, nullptr, nullptr);
+  const int status =
+      sqlite3_exec(handle,
+                   reads_every_page ? "SELECT 1 FROM pragma_quick_check WHERE quick_check <> 'ok'"
+                                    : "SELECT 1 FROM sqlite_schema LIMIT 0",
+                   stop_at_a_row, nullptr, nullptr);
   return status == SQLITE_ABORT || status == SQLITE_CORRUPT || status == SQLITE_NOTADB;
 }
 
