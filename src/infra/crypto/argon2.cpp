@@ -3,14 +3,43 @@
 #include <sodium.h>
 
 #include <array>
+#include <atomic>
 
 namespace tinyhop::crypto {
+namespace {
+
+// Not a semaphore, which a thread that hashes a whole batch would win back at once each time.
+class HashingTurn {
+ public:
+  HashingTurn() {
+    constexpr std::uint64_t most_at_once = 4;
+    const std::uint64_t ticket = issued_++;
+    for (std::uint64_t seen = ended_; ticket >= seen + most_at_once; seen = ended_) {
+      ended_.wait(seen);
+    }
+  }
+
+  HashingTurn(const HashingTurn&) = delete;
+  HashingTurn& operator=(const HashingTurn&) = delete;
+
+  ~HashingTurn() {
+    ++ended_;
+    ended_.notify_all();
+  }
+
+ private:
+  static inline std::atomic<std::uint64_t> issued_ = 0;
+  static inline std::atomic<std::uint64_t> ended_ = 0;
+};
+
+}  // namespace
 
 Result<std::string> Argon2::hash(std::string_view password) const {
   // OWASP's recommended setting.
   constexpr unsigned passes = 2;
   constexpr std::size_t memory = 19 << 20;
   std::array<char, crypto_pwhash_STRBYTES> encoded{};
+  const HashingTurn turn;
   if (crypto_pwhash_str_alg(encoded.data(), password.data(), password.size(), passes, memory,
                             crypto_pwhash_ALG_ARGON2ID13) != 0) {
     return Error{Fault::unavailable, "there is not enough memory to hash a password"};
@@ -19,6 +48,7 @@ Result<std::string> Argon2::hash(std::string_view password) const {
 }
 
 bool Argon2::matches(const std::string& hash, std::string_view password) const {
+  const HashingTurn turn;
   return crypto_pwhash_str_verify(hash.c_str(), password.data(), password.size()) == 0;
 }
 

@@ -12,6 +12,22 @@ namespace {
 // It ends in two spaces, so that each of its characters starts a run of three.
 constexpr std::string_view searched_text = "words || ' ' || lower(target) || '  '";
 
+// How many of the oldest links hold as much text as `count` ordinary ones. The time that indexing
+// keeps other writers waiting goes by bytes.
+std::int64_t count_within_text(Connection& sql, std::int64_t count) {
+  constexpr std::int64_t ordinary_size = 512;
+  std::int64_t room = count * ordinary_size;
+  std::int64_t fitting = 0;
+  sql.run(R"(SELECT CAST(length(words) + length(target) AS BIGINT) FROM links
+             WHERE id IN (SELECT link_id FROM link_search_backlog ORDER BY link_id LIMIT $1)
+             ORDER BY id)",
+          {count}, [&](const Row& row) {
+            if (room > 0) ++fitting;
+            room -= row.integer(0);
+          });
+  return room > 0 ? count : fitting;
+}
+
 // Taking a link out of the backlog locks it against `withdraw`, so its text stays as it is read.
 void index_oldest(Connection& sql, std::int64_t count) {
   const IdList taken(sql.engine(), sql.all(R"(DELETE FROM link_search_backlog WHERE link_id IN (
@@ -76,7 +92,9 @@ Result<void> TextIndex::catch_up(Duration budget, const std::stop_token& stop) {
     links_arrive |= arrived != 0;
     if (arrived > burst || (links_arrive && done >= share_while_links_arrive)) break;
     const std::int64_t step = pacer_.is_contended() ? 50 : 250;  // Other writes wait about 8 ms.
-    TRY(database_.write([&](Transaction& transaction) { index_oldest(transaction.sql, step); }));
+    TRY(database_.write([&](Transaction& transaction) {
+      index_oldest(transaction.sql, count_within_text(transaction.sql, step));
+    }));
     done += step;
     pacer_.rest();
   }
