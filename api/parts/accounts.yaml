@@ -275,7 +275,7 @@ paths:
         "503": {$ref: "#/components/responses/Problem"}
     delete:
       operationId: removeTeamMember
-      summary: Remove a member other than the last
+      summary: Remove a member, or leave the team
       tags: [Teams]
       x-access: user
       x-listener: public

@@ -145,24 +145,40 @@ TEST_F(Rosters, LetNobodyActForASuspendedTeam) {
   EXPECT_TRUE(teams.get(as("ben"), "ops").is(Fault::not_found));
 }
 
-TEST_F(Rosters, KeepAMemberWhenAllLeaveAtOnce) {
+TEST_F(Rosters, LetTheLastMemberLeaveEvenASuspendedTeam) {
   found_ops();
   must(teams.add_member(console, "ops", "ben"));
-  const std::array members{as("ana"), as("ben")};
-  testing::in_parallel(2, [&](int i) {
-    const auto left = teams.remove_member(members[i], "ops", members[i].name);
-    EXPECT_TRUE(left || left.is(Fault::conflict));
-  });
-  const Team ops = must(teams.get(console, "ops"));
-  ASSERT_EQ(ops.members.size(), 1U);
-  EXPECT_TRUE(teams.remove_member(as_admin("root"), "ops", ops.members[0]));
+  must(roster.amend(console, Kind::team, "ops", {.suspended = true}));
+  EXPECT_TRUE(teams.remove_member(as("ana"), "ops", "ben").is(Fault::forbidden));
+  for (const char* member : {"ana", "ben"}) must(teams.remove_member(as(member), "ops", member));
+  EXPECT_THAT(must(teams.get(console, "ops")).members, IsEmpty());
+  EXPECT_EQ(message_of(teams.remove_member(as("ana"), "ops", "ana")), "there is no team named ops");
 }
 
-TEST_F(Rosters, BoundTheTeamsOfAUser) {
+TEST_F(Rosters, BoundTheTeamsThatAUserFounds) {
   const Actor ana = as("ana");
-  for (int i = 0; i < max_teams_per_user; ++i) must(teams.create(ana, name(std::to_string(i))));
+  for (int i = 0; i < max_teams_by_one; ++i) must(teams.create(ana, name(std::to_string(i))));
   EXPECT_THAT(message_of(teams.create(ana, name("more"))), HasSubstr("at most 100 teams"));
   EXPECT_TRUE(roster.owner_named("more").is(Fault::not_found));
+}
+
+TEST_F(Rosters, CountAMembershipAgainstWhoeverMadeIt) {
+  const auto put_ben_in = [&](std::int64_t first, std::int64_t count, AccountId by) {
+    run_sql(
+        R"(WITH RECURSIVE others (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM others WHERE n < $2)
+               INSERT INTO memberships (user_id, team_id, added_by)
+               SELECT $3, n + $1, $4 FROM others)",
+        {first, count, as("ben").id, by});
+  };
+  found_ops();
+  put_ben_in(1000, max_teams_by_one, as("ana").id);
+  EXPECT_THAT(message_of(teams.add_member(as("ana"), "ops", "ben")), HasSubstr("at most 100"));
+  must(teams.create(as("root"), name("crew")));
+  EXPECT_TRUE(teams.add_member(as("root"), "crew", "ben"));
+
+  put_ben_in(2000, max_teams_by_others - max_teams_by_one - 1, AccountId::nobody);
+  EXPECT_THAT(message_of(teams.add_member(console, "ops", "ben")), HasSubstr("at most 500"));
+  EXPECT_TRUE(teams.create(as("ben"), name("own")));
 }
 
 TEST_F(Rosters, BoundTheMembersOfATeam) {

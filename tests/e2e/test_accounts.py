@@ -156,8 +156,9 @@ def test_members_share_a_team_and_its_links(ana, bob):
     ana.delete(team + "/members/ana").expect(204)
     ana.get(link).expect(404)
     assert ana.get("/api/v1/teams").expect(200) == {"teams": []}
-    bob.delete(team + "/members/bob").expect(409)
     assert "tinyhop transfer ops TO" in bob.delete(team).expect(409)["detail"]
+    bob.delete(team + "/members/bob").expect(204)
+    bob.get(link).expect(404)
 
 
 def test_an_admin_manages_any_team(server, ana, admin):

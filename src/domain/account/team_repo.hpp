@@ -4,11 +4,14 @@
 
 namespace tinyhop::account {
 
-inline constexpr std::int64_t max_teams_per_user = 100;
+// A membership counts against whoever made it, so that nobody can use up a user's own teams, nor
+// alone those that others may add the user to.
+inline constexpr std::int64_t max_teams_by_one = 100;     // The user, or any one other.
+inline constexpr std::int64_t max_teams_by_others = 500;  // Together.
 inline constexpr std::int64_t max_team_members = 1000;
 
 // Who belongs to which team. Calls may block, and are safe from any thread. A change is durable and
-// announced on success, and fails with `conflict` past either limit above.
+// announced on success, and fails with `conflict` past any limit above.
 class TeamRepo {
  public:
   virtual ~TeamRepo() = default;
@@ -21,12 +24,12 @@ class TeamRepo {
   virtual Result<Account> found(const Account& team, AccountId founder,
                                 const AuditEntry& audit) = 0;
 
-  // Does nothing if the user is a member already.
-  virtual Result<void> add_member(AccountId team, AccountId user, const AuditEntry& audit) = 0;
+  // Does nothing if the user is a member already. `added_by` is nobody for an admin.
+  virtual Result<void> add_member(AccountId team, AccountId user, AccountId added_by,
+                                  const AuditEntry& audit) = 0;
 
   // Fails with `not_found` if the user is no member.
-  virtual Result<void> remove_member(AccountId team, AccountId user, LastOne last_member,
-                                     const AuditEntry& audit) = 0;
+  virtual Result<void> remove_member(AccountId team, AccountId user, const AuditEntry& audit) = 0;
 };
 
 }  // namespace tinyhop::account

@@ -21,17 +21,20 @@ Result<void> Teams::add_member(const Actor& actor, std::string_view name, std::s
   const Account team = TRY(managed(actor, name));
   const Account member = TRY(accounts_.named(Kind::user, user));
   return teams_.add_member(
-      team.id, member.id,
+      team.id, member.id, actor.spans_owners ? AccountId::nobody : actor.id,
       AuditEntry::of(actor, clock_.now(), "team.add_member", team.name, member.name));
 }
 
 Result<void> Teams::remove_member(const Actor& actor, std::string_view name,
                                   std::string_view user) {
-  const Account team = TRY(managed(actor, name));
-  const Account member = TRY(accounts_.named(Kind::user, user));
+  const Account team = TRY(accounts_.named(Kind::team, name));
+  const Result<Account> member = accounts_.named(Kind::user, user);
+  const bool is_leaving = member && member->id == actor.id && TRY(is_member(actor, team));
+  if (!is_leaving) TRY(managed(actor, name));
+  if (!member) return member.error();
   return teams_.remove_member(
-      team.id, member.id, actor.spans_owners ? LastOne::may_go : LastOne::must_stay,
-      AuditEntry::of(actor, clock_.now(), "team.remove_member", team.name, member.name));
+      team.id, member->id,
+      AuditEntry::of(actor, clock_.now(), "team.remove_member", team.name, member->name));
 }
 
 Result<void> Teams::remove(const Actor& actor, std::string_view name) {
@@ -44,10 +47,14 @@ Result<Account> Teams::managed(const Actor& actor, std::string_view name) {
   Account team = TRY(accounts_.named(Kind::team, name));
   if (actor.acts_for(team.id)) return team;
   // Nobody acts for a suspended team, but its members are owed the reason.
-  if (team.suspended && std::ranges::count(TRY(list(actor)), team.id, &Account::id) > 0) {
+  if (team.suspended && TRY(is_member(actor, team))) {
     return Error{Fault::forbidden, "the team " + team.name + " is suspended"};
   }
   return no_such("team", name);
+}
+
+Result<bool> Teams::is_member(const Actor& actor, const Account& team) {
+  return std::ranges::count(TRY(list(actor)), team.id, &Account::id) > 0;
 }
 
 Result<Team> Teams::with_members(Account team) {

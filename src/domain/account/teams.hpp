@@ -10,7 +10,8 @@ struct Team {
 };
 
 // Teams, for their members, who are all equals, and for admins. To anyone else a team is
-// `not_found`. Only an admin may leave one without members. Safe from any thread.
+// `not_found`. A member can always leave, even the last one, and even a suspended team. Safe from
+// any thread.
 class Teams {
  public:
   Teams(TeamRepo& teams, AccountRepo& accounts, const Clock& clock)
@@ -29,6 +30,7 @@ class Teams {
 
  private:
   Result<Account> managed(const Actor& actor, std::string_view name);
+  Result<bool> is_member(const Actor& actor, const Account& team);
   Result<Team> with_members(Account team);
 
   TeamRepo& teams_;

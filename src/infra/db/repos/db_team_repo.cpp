@@ -1,5 +1,7 @@
 #include "infra/db/repos/db_team_repo.hpp"
 
+#include <algorithm>
+
 #include "infra/db/repos/account_table.hpp"
 #include "infra/db/repos/audit_table.hpp"
 
@@ -11,24 +13,36 @@ std::int64_t count_members(Connection& sql, AccountId team) {
                   first_column<std::int64_t>);
 }
 
-std::int64_t count_teams(Connection& sql, AccountId user) {
-  return *sql.one("SELECT count(*) FROM memberships WHERE user_id = $1", {user},
-                  first_column<std::int64_t>);
+Result<void> check_team_count(Connection& sql, AccountId user, AccountId added_by) {
+  const auto adders = sql.all("SELECT added_by FROM memberships WHERE user_id = $1", {user},
+                              first_column<AccountId>);
+  const auto at_most = [](const char* rule, std::int64_t most) {
+    return Error{Fault::conflict, rule + std::to_string(most) + " teams"};
+  };
+  const bool is_own = added_by == user;
+  // All admins are one nobody, and are held only to the total.
+  if (added_by != AccountId::nobody &&
+      std::ranges::count(adders, added_by) > account::max_teams_by_one) {
+    return at_most(
+        is_own ? "a user can found and be in at most " : "one user can put another in at most ",
+        account::max_teams_by_one);
+  }
+  const std::int64_t by_others = std::ssize(adders) - std::ranges::count(adders, user);
+  if (is_own || by_others <= account::max_teams_by_others) return {};
+  return at_most("others can put a user in at most ", account::max_teams_by_others);
 }
 
-Result<void> join_team(Transaction& transaction, AccountId team, AccountId user,
+Result<void> join_team(Transaction& transaction, AccountId team, AccountId user, AccountId added_by,
                        const account::AuditEntry& audit) {
   Connection& sql = transaction.sql;
   TRY(lock_account(transaction, team));
   TRY(lock_account(transaction, user));
-  if (sql.run("INSERT INTO memberships (user_id, team_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-              {user, team}) == 0) {
+  if (sql.run(R"(INSERT INTO memberships (user_id, team_id, added_by) VALUES ($1, $2, $3)
+                 ON CONFLICT DO NOTHING)",
+              {user, team, added_by}) == 0) {
     return {};
   }
-  if (count_teams(sql, user) > account::max_teams_per_user) {
-    return Error{Fault::conflict, "a user can be in at most " +
-                                      std::to_string(account::max_teams_per_user) + " teams"};
-  }
+  TRY(check_team_count(sql, user, added_by));
   if (count_members(sql, team) > account::max_team_members) {
     return Error{Fault::conflict, "a team can have at most " +
                                       std::to_string(account::max_team_members) + " members"};
@@ -60,27 +74,24 @@ Result<account::Account> DbTeamRepo::found(const Account& team, AccountId founde
                                            const AuditEntry& audit) {
   return database_.write([&](Transaction& transaction) -> Result<Account> {
     Account stored = TRY(insert_account(transaction, team));
-    TRY(join_team(transaction, stored.id, founder, audit));
+    TRY(join_team(transaction, stored.id, founder, founder, audit));
     return stored;
   });
 }
 
-Result<void> DbTeamRepo::add_member(AccountId team, AccountId user, const AuditEntry& audit) {
-  return database_.write(
-      [&](Transaction& transaction) { return join_team(transaction, team, user, audit); });
+Result<void> DbTeamRepo::add_member(AccountId team, AccountId user, AccountId added_by,
+                                    const AuditEntry& audit) {
+  return database_.write([&](Transaction& transaction) {
+    return join_team(transaction, team, user, added_by, audit);
+  });
 }
 
-Result<void> DbTeamRepo::remove_member(AccountId team, AccountId user, account::LastOne last_member,
-                                       const AuditEntry& audit) {
+Result<void> DbTeamRepo::remove_member(AccountId team, AccountId user, const AuditEntry& audit) {
   return database_.write([&](Transaction& transaction) -> Result<void> {
     Connection& sql = transaction.sql;
     TRY(lock_account(transaction, team));
     if (sql.run("DELETE FROM memberships WHERE user_id = $1 AND team_id = $2", {user, team}) == 0) {
       return Error{Fault::not_found, "that user is not a member of the team"};
-    }
-    if (last_member == account::LastOne::must_stay && count_members(sql, team) == 0) {
-      return Error{Fault::conflict,
-                   "the last member cannot leave; add another, or delete the team"};
     }
     append_audit(transaction, audit);
     announce(transaction, Change::Topic::account, user);

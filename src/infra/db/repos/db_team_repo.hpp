@@ -15,9 +15,9 @@ class DbTeamRepo final : public account::TeamRepo {
   Result<std::vector<Account>> teams_of(AccountId user) override;
   Result<std::vector<std::string>> members_of(AccountId team) override;
   Result<Account> found(const Account& team, AccountId founder, const AuditEntry& audit) override;
-  Result<void> add_member(AccountId team, AccountId user, const AuditEntry& audit) override;
-  Result<void> remove_member(AccountId team, AccountId user, account::LastOne last_member,
-                             const AuditEntry& audit) override;
+  Result<void> add_member(AccountId team, AccountId user, AccountId added_by,
+                          const AuditEntry& audit) override;
+  Result<void> remove_member(AccountId team, AccountId user, const AuditEntry& audit) override;
 
  private:
   Database& database_;

@@ -7,5 +7,6 @@ END
 $$;
 
 DROP FUNCTION tinyhop_admit;
+ALTER TABLE memberships DROP COLUMN added_by;
 ALTER TABLE changes DROP COLUMN format;
 ALTER TABLE tinyhop_migrations DROP COLUMN oldest_version;

@@ -38,3 +38,7 @@ COMMENT ON TABLE visit_segments      IS 'distributed by subject_id beside links'
 COMMENT ON TABLE link_targets        IS 'distributed by target_hash';
 COMMENT ON TABLE creation_keys       IS 'distributed by fingerprint';
 COMMENT ON TABLE audit_log           IS 'distributed by id';
+
+-- Teams -------------------------------------------------------------------------------------------
+
+ALTER TABLE memberships ADD COLUMN added_by BIGINT NOT NULL DEFAULT 0;

@@ -4,5 +4,6 @@ CREATE TEMPORARY TABLE stored (
 );
 INSERT INTO stored SELECT count(*) FROM (SELECT 1 FROM codes LIMIT 1);
 
+ALTER TABLE memberships DROP COLUMN added_by;
 ALTER TABLE changes DROP COLUMN format;
 ALTER TABLE tinyhop_migrations DROP COLUMN oldest_version;

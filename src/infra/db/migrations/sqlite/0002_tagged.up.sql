@@ -21,3 +21,8 @@ CREATE TABLE changes (
 ) STRICT;
 INSERT INTO changes SELECT *, 1 FROM old_changes;
 DROP TABLE old_changes;
+
+-- Teams -------------------------------------------------------------------------------------------
+
+-- The user whose allowance of teams the membership counts against; 0 for an admin or if unknown.
+ALTER TABLE memberships ADD COLUMN added_by INTEGER NOT NULL DEFAULT 0;
