@@ -7,6 +7,12 @@ END
 $$;
 
 DROP FUNCTION tinyhop_admit;
+DROP INDEX visit_segments_set_aside;
+DROP INDEX visit_moves_by_state;
+ALTER TABLE visit_moves DROP COLUMN set_aside;
+ALTER TABLE visit_journal DROP COLUMN done_through;
+ALTER TABLE visit_erasures DROP COLUMN number;
+ALTER TABLE visit_fold DROP COLUMN erasures;
 ALTER TABLE memberships DROP COLUMN added_by;
 ALTER TABLE changes DROP COLUMN format;
 ALTER TABLE tinyhop_migrations DROP COLUMN oldest_version;

@@ -42,3 +42,13 @@ COMMENT ON TABLE audit_log           IS 'distributed by id';
 -- Teams -------------------------------------------------------------------------------------------
 
 ALTER TABLE memberships ADD COLUMN added_by BIGINT NOT NULL DEFAULT 0;
+
+-- Visits ------------------------------------------------------------------------------------------
+
+ALTER TABLE visit_fold ADD COLUMN erasures BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE visit_erasures ADD COLUMN number BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE visit_journal ADD COLUMN done_through BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE visit_moves ADD COLUMN set_aside BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX visit_moves_by_state ON visit_moves (set_aside, id);
+CREATE INDEX visit_segments_set_aside ON visit_segments (day) WHERE part < 0;

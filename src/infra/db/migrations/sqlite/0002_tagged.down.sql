@@ -4,6 +4,12 @@ CREATE TEMPORARY TABLE stored (
 );
 INSERT INTO stored SELECT count(*) FROM (SELECT 1 FROM codes LIMIT 1);
 
+DROP INDEX visit_segments_set_aside;
+DROP INDEX visit_moves_by_state;
+ALTER TABLE visit_moves DROP COLUMN set_aside;
+ALTER TABLE visit_journal DROP COLUMN done_through;
+ALTER TABLE visit_erasures DROP COLUMN number;
+ALTER TABLE visit_fold DROP COLUMN erasures;
 ALTER TABLE memberships DROP COLUMN added_by;
 ALTER TABLE changes DROP COLUMN format;
 ALTER TABLE tinyhop_migrations DROP COLUMN oldest_version;

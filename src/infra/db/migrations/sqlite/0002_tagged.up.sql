@@ -26,3 +26,16 @@ DROP TABLE old_changes;
 
 -- The user whose allowance of teams the membership counts against; 0 for an admin or if unknown.
 ALTER TABLE memberships ADD COLUMN added_by INTEGER NOT NULL DEFAULT 0;
+
+-- Visits ------------------------------------------------------------------------------------------
+
+-- Erasures are numbered, so that clicks are told to be earlier or later without trusting a clock.
+ALTER TABLE visit_fold ADD COLUMN erasures INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE visit_erasures ADD COLUMN number INTEGER NOT NULL DEFAULT 0;
+
+-- What cannot be read is set aside, and tried again. A batch's links up to `done_through` had been
+-- counted by then. A segment that is set aside has a negative `part`.
+ALTER TABLE visit_journal ADD COLUMN done_through INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE visit_moves ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX visit_moves_by_state ON visit_moves (set_aside, id);
+CREATE INDEX visit_segments_set_aside ON visit_segments (day) WHERE part < 0;
