@@ -64,13 +64,19 @@ enter() {
   exit # Keeps this shell as process 1, which reaps orphans.
 }
 
+# Checkouts share the system, so they take turns.
+mkdir -p "$(dirname "$root")"
+exec {lock}>"$root.lock"
+flock "$lock"
+
 bootstrap
 copy_network_settings
 # Compared by content, so that exactly the changed files look new to the build that is kept there.
 rsync --recursive --links --perms --checksum --delete --exclude={.git,/build,node_modules} \
   "$source/" "$root/source"
 
-mapfile -t passed < <(env | grep -iE '^((https?|no)_proxy|npm_config_registry|CMAKE_BUILD_PARALLEL_LEVEL)=')
+variables='(https?|no)_proxy|npm_config_registry|CMAKE_BUILD_PARALLEL_LEVEL|TEST_SEED'
+mapfile -t passed < <(env | grep -iE "^($variables)=")
 exec unshare --mount --pid --fork --kill-child \
   env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin:/sbin:/bin "${passed[@]}" \
   bash -euc "$(declare -f enter); enter \"\$@\"" enter "$root" "${@:3}"
