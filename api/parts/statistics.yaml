@@ -315,6 +315,9 @@ components:
     StatsInterval:
       type: string
       enum: [hour, day, week, month]
+    StatsUnreadable:
+      type: integer
+      description: Stored records that may bear on this report and cannot be read. Above 0, its figures may be off.
     StatsSeries:
       type: array
       items:
@@ -337,7 +340,7 @@ components:
     LinkStatistics:
       type: object
       additionalProperties: false
-      required: [code, status, from, to, tz, interval, clicks, bots, series,
+      required: [code, status, from, to, tz, interval, clicks, bots, unreadable, series,
                  referrers, languages, browsers, systems, countries, devices, sources, variants]
       properties:
         code: {type: string}
@@ -351,6 +354,7 @@ components:
           type: integer
           description: Those of `clicks` that came with an import, and are in no series or breakdown. A range or a filter leaves them out.
         bots: {type: integer, description: All other visits. Filters do not apply to them.}
+        unreadable: {$ref: "#/components/schemas/StatsUnreadable"}
         series: {$ref: "#/components/schemas/StatsSeries"}
         referrers: {$ref: "#/components/schemas/StatsBreakdown"}
         languages: {$ref: "#/components/schemas/StatsBreakdown"}
@@ -363,7 +367,7 @@ components:
     SelectionStatistics:
       type: object
       additionalProperties: false
-      required: [top_links, from, to, tz, interval, clicks, bots, series,
+      required: [top_links, from, to, tz, interval, clicks, bots, unreadable, series,
                  referrers, languages, browsers, systems, countries, devices, sources, variants]
       properties:
         from: {type: string, format: date-time}
@@ -375,6 +379,7 @@ components:
           type: integer
           description: Those of `clicks` that came with an import, and are in no series or breakdown. A range or a filter leaves them out.
         bots: {type: integer, description: All other visits. Filters do not apply to them.}
+        unreadable: {$ref: "#/components/schemas/StatsUnreadable"}
         series: {$ref: "#/components/schemas/StatsSeries"}
         referrers: {$ref: "#/components/schemas/StatsBreakdown"}
         languages: {$ref: "#/components/schemas/StatsBreakdown"}

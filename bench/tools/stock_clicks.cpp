@@ -4,6 +4,7 @@
 //   stock_clicks database=FILE rows=NEW_FILE clicks=N
 #include <random>
 
+#include "domain/visit/visit_buffer.hpp"
 #include "infra/db/open.hpp"
 #include "infra/db/repos/db_fold_repo.hpp"
 #include "infra/db/repos/db_journal_repo.hpp"
@@ -84,9 +85,10 @@ std::string stock(const Arguments& arguments) {
   ChangeHub changes;
   db::Database database(driver_of("database", db::IfMissing::fail), changes, clock, log);
   db::DbJournalRepo journal(database, clock);
-  db::DbFoldRepo folds(database, clock);
-  visit::VisitBuffer buffer(journal, log, {});
-  visit::Folder folder(folds, clock, log);
+  visit::UnreadableVisits unreadable(log);
+  db::DbFoldRepo folds(database, clock, unreadable);
+  visit::VisitBuffer buffer(journal, clock, log, {});
+  visit::Folder folder(folds, clock, log, unreadable);
   const auto rows_driver = driver_of("rows", db::IfMissing::create);
   const auto rows = create_row_table(*rows_driver);
   const LinkId link = or_throw(database.read([](db::Connection& sql) {
@@ -103,7 +105,7 @@ std::string stock(const Arguments& arguments) {
     buffer.record(hit);
     db::Params row{hit.link, hit.at};
     for (std::string_view profile = profiler.profile_of(hit); row.size() < 8;) {
-      row.emplace_back(ascii::take_until(profile, visit::Profiler::value_end));
+      row.emplace_back(ascii::take_until(profile, visit::Batch::value_end));
     }
     rows->run("INSERT INTO clicks VALUES ($1, $2, $3, $4, $5, $6, $7, $8)", row);
     if (done % clicks_per_fold == 0 || done == clicks) {

@@ -61,6 +61,7 @@ class History {
       std::ignore = node->buffer.flush();
       node->journal.loses_answers = false;
     } else if (kind < 80) {
+      must(node->buffer.check_erasures());
       must(node->folder.fold_all());
     } else if (kind < 88) {
       fold_one_step(*node);

@@ -15,22 +15,6 @@ class Visits : public ::testing::Test {
  protected:
   Visits() { node.add_links(1, 6000, AccountId{1}); }
 
-  void click(VisitNode& on, std::int64_t link, std::string_view referrer = {}) {
-    on.buffer.record({.link = LinkId{link},
-                      .at = clock.now(),
-                      .user_agent = testing::chrome_on_windows,
-                      .referrer = referrer});
-  }
-
-  std::int64_t total() {
-    return node.number("SELECT CAST(sum(clicks) AS BIGINT) FROM link_totals");
-  }
-
-  void run(std::string_view statement) {
-    must(node.instance.database.write(
-        [&](db::Transaction& writing) { writing.sql.run(statement); }));
-  }
-
   testing::FakeClock clock;
   testing::Scratch scratch;
   VisitNode node{scratch, clock, 1};
@@ -39,46 +23,46 @@ class Visits : public ::testing::Test {
 };
 
 TEST_F(Visits, AreStoredOnceWhenACommitIsRepeatedEvenAfterItsFold) {
-  click(node, 1);
+  node.click(1);
   node.journal.loses_answers = true;
   ASSERT_FALSE(node.buffer.flush());
   peer.drain();
-  click(node, 1);
+  node.click(1);
   node.journal.loses_answers = false;
   node.drain();
-  EXPECT_EQ(total(), 2);
+  EXPECT_EQ(node.total(), 2);
 }
 
 TEST_F(Visits, AreFoldedAtOnceUnderLightTraffic) {
-  click(node, 1);
+  node.click(1);
   must(node.buffer.flush());
   must(peer.folder.fold_if_due());
-  EXPECT_EQ(total(), 1);
+  EXPECT_EQ(node.total(), 1);
   EXPECT_EQ(node.number("SELECT count(*) FROM visit_journal"), 0);
 }
 
 TEST_F(Visits, AreLeftToGatherUntilHeavyTrafficEnds) {
-  for (int link = 1; link <= 6000; ++link) click(node, link);
+  for (int link = 1; link <= 6000; ++link) node.click(link);
   must(node.buffer.flush());
   must(node.folder.fold_if_due());
-  EXPECT_EQ(total(), 0);
+  EXPECT_EQ(node.total(), 0);
   clock.advance(2s);
   must(node.folder.fold_if_due());
-  EXPECT_EQ(total(), 6000);
+  EXPECT_EQ(node.total(), 6000);
 }
 
 TEST_F(Visits, WaitAtMostAMinuteUnderHeavyTraffic) {
-  click(node, 1);
+  node.click(1);
   must(node.buffer.flush());
   clock.advance(60s);
-  for (int link = 1; link <= 6000; ++link) click(node, link);
+  for (int link = 1; link <= 6000; ++link) node.click(link);
   must(node.buffer.flush());
   must(node.folder.fold_if_due());
-  EXPECT_EQ(total(), 6001);
+  EXPECT_EQ(node.total(), 6001);
 }
 
 TEST_F(Visits, OfAStalledFoldAreTakenOverAndNotCountedAgainWhenItWakes) {
-  for (int link = 1; link <= 3; ++link) click(node, link);
+  for (int link = 1; link <= 3; ++link) node.click(link);
   must(node.buffer.flush());
   const Claim claim = must(node.folds.claim(1));
   Fold stalled(claim.batches, claim.done_through, 1);
@@ -86,41 +70,41 @@ TEST_F(Visits, OfAStalledFoldAreTakenOverAndNotCountedAgainWhenItWakes) {
   ASSERT_TRUE(must(node.folds.store_step(claim.number, stalled)));
 
   must(peer.folder.fold_if_due());
-  EXPECT_EQ(total(), 1);
+  EXPECT_EQ(node.total(), 1);
   clock.advance(2s);
   must(peer.folder.fold_if_due());
   stalled.advance();
   EXPECT_FALSE(must(node.folds.store_step(claim.number, stalled)));
-  EXPECT_EQ(total(), 3);
+  EXPECT_EQ(node.total(), 3);
 }
 
 TEST_F(Visits, AddUpWhenInstancesFlushAndFoldAtOnce) {
   testing::in_parallel(4, [&](int thread) {
     VisitNode& own = thread % 2 == 0 ? node : peer;
     for (int round = 0; round < 3; ++round) {
-      for (int link = 1; link <= 600; ++link) click(own, link);
+      for (int link = 1; link <= 600; ++link) own.click(link);
       own.drain();
     }
   });
-  EXPECT_EQ(total(), 7200);
+  EXPECT_EQ(node.total(), 7200);
   EXPECT_EQ(must(node.report(Selection{})).clicks, 7200);
   EXPECT_EQ(must(node.report(first)).clicks, 12);
 }
 
 TEST_F(Visits, InFlightDoNotOutliveAnErasureOrAPurge) {
-  for (const int link : {1, 2}) click(node, link);
+  for (const int link : {1, 2}) node.click(link);
   node.drain();
-  for (const int link : {1, 2}) click(peer, link);
+  for (const int link : {1, 2}) peer.click(link);
   node.erase(first);
   node.purge(LinkId{2});
   peer.drain();
-  EXPECT_EQ(total(), 0);
+  EXPECT_EQ(node.total(), 0);
   EXPECT_EQ(node.number("SELECT count(*) FROM visit_segments"), 0);
   EXPECT_EQ(node.number("SELECT count(*) FROM audit_log WHERE action = 'link.erase_statistics'"),
             1);
 
   clock.advance(1ms);
-  click(peer, 1);
+  peer.click(1);
   peer.drain();
   EXPECT_EQ(must(node.report(first)).clicks, 1);
 }
@@ -135,9 +119,9 @@ TEST_F(Visits, ByProgramsMarkALinkAsInUseWhichAnErasureDoesNotUndo) {
 }
 
 TEST_F(Visits, LoseTheirDetailButNotTheirNumberToRetention) {
-  click(node, 1, "https://old.example/");
+  node.click(1, "https://old.example/");
   clock.advance(days(31));
-  click(node, 1, "https://new.example/");
+  node.click(1, "https://new.example/");
   node.drain();
   must(node.folder.tidy(days(30)));
 
@@ -152,8 +136,8 @@ TEST_F(Visits, LoseTheirDetailButNotTheirNumberToRetention) {
 
 TEST_F(Visits, FromEndlessReferrersTakeBoundedSpaceAndLeaveTheRealOnesNamed) {
   for (int hit = 0; hit < 30'000; ++hit) {
-    click(node, 1, "https://spam" + std::to_string(hit) + ".example/");
-    if (hit % 100 == 0) click(node, 1, "https://news.example/");
+    node.click(1, "https://spam" + std::to_string(hit) + ".example/");
+    if (hit % 100 == 0) node.click(1, "https://news.example/");
     if (hit % 1000 == 999) node.drain();
   }
   const Report report = must(node.report(first, {.values = 1}));
@@ -163,19 +147,6 @@ TEST_F(Visits, FromEndlessReferrersTakeBoundedSpaceAndLeaveTheRealOnesNamed) {
                                      ::testing::FieldsAre("other", 30'000)));
   EXPECT_LT(node.number("SELECT sum(length(summary) + length(detail)) FROM visit_segments"),
             150'000);
-}
-
-TEST_F(Visits, InAnUnreadableBatchAreSetAsideWithoutStoppingTheRest) {
-  click(node, 1);
-  must(node.buffer.flush());
-  run("UPDATE visit_journal SET payload = substr(payload, 1, 12)");
-  click(node, 2);
-  node.drain();
-  EXPECT_EQ(total(), 1);
-  EXPECT_EQ(node.number("SELECT count(*) FROM visit_journal"), 1);
-  EXPECT_EQ(
-      node.instance.log.count("a batch of clicks is unreadable, and is set aside in visit_journal"),
-      1);
 }
 
 TEST_F(Visits, GetALongerIntervalOrARefusalRatherThanAnEndlessSeries) {

@@ -109,3 +109,9 @@ def test_the_statistics_of_a_missing_link_say_so(app):
     app.expect_status(404)
     app.show("stats/link?code=missing")
     assert "link" in app.find("[role=alert] p").text
+
+
+def test_a_report_that_lacks_something_says_so(server, app, clicked):
+    server.sql("UPDATE visit_segments SET summary = substr(summary, 1, 9) WHERE scope = 0")
+    app.show("stats")
+    app.see("these figures may be incomplete")

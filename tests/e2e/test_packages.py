@@ -31,7 +31,8 @@ def serves_links_and_pages(server):
     ana = server.user("ana")
     ana.shorten("https://bücher.example/", code="books")
     assert ana.visit("books").location == "https://xn--bcher-kva.example/"
-    ana.get("/api/v1/links/books/stats", params={"tz": "Asia/Kathmandu"}).expect(200)
+    for zone in "Asia/Kathmandu", "Asia/Calcutta", "Europe/Kiev":
+        ana.get("/api/v1/links/books/stats", params={"tz": zone}).expect(200)
     home = server.public.send("GET", "/", headers={"Accept": "text/html"})
     assets = re.findall(r'(?:href|src)="(/_/[^"]+\.(?:css|js)[^"]*)"', home.body.decode())
     assert home.status == 200 and assets

@@ -9,6 +9,7 @@ import pytest
 from client import link_path
 from daemons import Redis
 from harness import Tinyhop, at_once, eventually
+from monitoring import metrics_of
 
 OLD, NEW = "https://example.org/old", "https://example.org/new"
 DOWN = Redis.DOWN
@@ -277,6 +278,23 @@ class TestWhileTheDatabaseIsDown:
         others = [server.another(), server.another()]
         at_once(2, lambda n: others[n].start())
         assert self.settled_clicks(redis, primary) == 5
+
+    def test_a_damaged_batch_is_kept_and_an_old_one_is_counted(
+        self, server, redis, primary, outage
+    ):
+        self.click(server, redis, 3)
+        server.kill()
+        [key] = redis.keys("clicks:*")
+        first, second, _ = redis.client.zrange(key, 0, -1)
+        damaged, from_1970 = first[:20], b"\0" + second[6:]
+        redis.client.zrem(key, first, second)
+        redis.client.zadd(key, {damaged: 1, from_1970: 2})
+        primary.start()
+        other = server.another().start()
+        eventually(lambda: primary.sql("SELECT clicks FROM link_totals") == "2", timeout=30)
+        kept = primary.sql("SELECT encode(payload, 'hex') FROM visit_journal WHERE state = 2")
+        assert kept == damaged.hex()
+        eventually(lambda: metrics_of(other)("tinyhop_statistics_unreadable_total") == 1)
 
     def test_clicks_count_once_though_redis_loses_or_repeats_them(
         self, server, redis, primary, outage

@@ -297,3 +297,21 @@ def test_a_crash_during_a_fold_neither_loses_nor_doubles_a_click(tinyhop):
     assert stored(tinyhop, "SELECT min(clicks), max(clicks) FROM link_totals") == (rounds, rounds)
     for code in codes[::250]:
         assert stats(ana, f"/stats/{code}")["clicks"] == rounds
+
+
+@pytest.mark.sqlite
+def test_the_specification_has_a_filter_for_each_dimension(ana):
+    ana.shorten("https://example.com/", code="page")
+    ana.visit("page")
+    settled(ana, "/stats/page", 1)
+    rows = ana.get("/stats/page", params={"format": "csv"}).body.decode().splitlines()
+    dimensions = {row.split(",")[0] for row in rows} - {"section", "total", "day"}
+    assert "referrer" in dimensions
+
+    specification = ana.get("/api/v1/openapi.json").json
+    shared = specification["components"]["parameters"]
+    reports = [item["get"] for path, item in specification["paths"].items() if "/stats" in path]
+    assert len(reports) == 5
+    for report in reports:
+        names = {shared[each["$ref"].split("/")[-1]]["name"] for each in report["parameters"]}
+        assert dimensions <= names

@@ -1,7 +1,10 @@
 // Packed visits and link options. An input is tried as each of them, and as clicks to be packed.
+#include <deque>
+
 #include "domain/link/packed_options.hpp"
-#include "domain/visit/batch.hpp"
-#include "domain/visit/segment.hpp"
+#include "domain/visit/collector.hpp"
+#include "domain/visit/fold.hpp"
+#include "domain/visit/parked_batch.hpp"
 #include "fuzz/fuzzer.hpp"
 
 namespace tinyhop::visit {
@@ -15,36 +18,58 @@ struct Click {
   friend bool operator==(const Click&, const Click&) = default;
 };
 
-std::optional<std::vector<Click>> clicks_in(std::string_view payload) {
-  std::optional<BatchReader> reader = BatchReader::open(payload);
-  if (!reader) return std::nullopt;
+std::vector<Click> clicks_in(BatchReader reader) {
   std::vector<Click> clicks;
-  while (reader->next()) {
-    REQUIRE(reader->read(reader->run(), [&](Instant at, std::size_t profile) {
-      clicks.push_back({reader->link(), at, reader->profiles().at(profile)});
+  while (reader.next()) {
+    REQUIRE(reader.read(reader.run(), [&](Instant at, std::size_t profile) {
+      clicks.push_back({reader.link(), at, reader.profiles().at(profile)});
     }));
   }
-  REQUIRE(clicks.size() <= payload.size() / 2);
   return clicks;
 }
 
-void check_round_trip(std::vector<Click> clicks) {
-  if (clicks.empty()) return;
-  BatchBuilder builder;
-  for (const Click& click : clicks) builder.add(click.link, click.at, click.profile);
-  const Batch batch = builder.seal();
-  std::ranges::stable_sort(clicks, {}, &Click::link);
-  REQUIRE(batch.clicks == std::ssize(clicks) && clicks_in(batch.payload) == clicks);
+// Whatever can be read of a batch, in any dimensions, makes segments that can be read.
+void check_stored_batch(const Batch& batch) {
+  const std::optional<BatchReader> reader = BatchReader::open(batch.payload);
+  if (!reader) return;
+  REQUIRE(clicks_in(*reader).size() <= batch.payload.size() / 2);
+  Fold fold({&batch, 1}, LinkId::none);
+  fold.advance();
+  std::vector<LinkVisits> links = fold.count({{LinkId{1}, Erasure{.number = 1}}});
+  for (LinkVisits& visits : links) visits.owner = AccountId{1};
+  for (const NewSegment& added : fold.segments_of(links)) {
+    REQUIRE(is_readable(added.segment.view()));
+  }
 }
 
-void check_batch(std::string_view bytes) {
-  if (const auto clicks = clicks_in(bytes)) check_round_trip(*clicks);
-  std::vector<Click> unsorted;
-  for (Unpacker in(bytes); in.more();) {
-    unsorted.push_back(
-        {LinkId(in.number_below(INT64_MAX)), Instant(Duration(in.count())), in.text()});
+void check_parked_batch(std::string_view bytes) {
+  const Batch batch = parked_batch({77, 3}, bytes);
+  REQUIRE(batch.id.writer == 77 && batch.id.sequence == 3);
+  REQUIRE(batch.is_unreadable || BatchReader::open(batch.payload));
+  REQUIRE(bytes.ends_with(batch.payload));
+}
+
+void check_new_batch(std::string_view bytes) {
+  const std::string unknowns(dimensions.size(), Batch::value_end);
+  std::deque<std::string> profiles;
+  std::vector<Click> clicks;
+  BatchBuilder builder;
+  Unpacker in(bytes);
+  const ErasureCheck check{in.count(), Instant(Duration(in.count())), Duration(in.count())};
+  while (in.more()) {
+    Click click{LinkId(in.number_below(INT64_MAX)), Instant(Duration(in.count())), in.text()};
+    const bool is_person = !click.profile.empty() && is_storable(click.profile);
+    click.profile = profiles.emplace_back(is_person ? std::string(click.profile) + unknowns : "");
+    builder.add(click.link, click.at, click.profile);
+    clicks.push_back(click);
   }
-  check_round_trip(std::move(unsorted));
+  if (clicks.empty()) return;
+  const Batch batch = builder.seal(check);
+  std::ranges::stable_sort(clicks, {}, &Click::link);
+  const std::optional<BatchReader> reader = BatchReader::open(batch.payload);
+  REQUIRE(reader && reader->erasure_check() == check && clicks_in(*reader) == clicks);
+  REQUIRE(batch.clicks == std::ssize(clicks));
+  REQUIRE(parked_batch(batch.id, parked_record(batch, check.at)).payload == batch.payload);
 }
 
 // The visits of each quarter of an hour, of people and then of bots.
@@ -56,12 +81,19 @@ std::array<std::int64_t, 2 * quarters_per_day> timeline_of(const Tally& tally) {
   return visits;
 }
 
-// Whatever can be read of a segment survives being packed again.
+// A segment is refused whole, or survives being packed again.
 void check_segment(std::string_view bytes) {
   Unpacker in(bytes);
   Catalog catalog;
   Tally read;
-  unpack({.summary = in.text(), .detail = in.text()}, catalog, read);
+  const SegmentView stored{.summary = in.text(), .detail = in.text()};
+  const Query filtered{.filter = {"news.example"}};
+  const bool is_answered = Collector(filtered).add(Day(), stored).has_value();
+  if (!unpack(stored, catalog, read)) {
+    REQUIRE(read.cells().empty() && read.leaders.entries().empty() && read.unknown_fields.empty());
+    return;
+  }
+  REQUIRE(is_answered);
   // No sum of them may reach the limit of a packed count.
   const auto is_huge = [](const auto& entry) { return entry.count > INT32_MAX / 64; };
   if (std::ranges::any_of(read.cells(), is_huge) ||
@@ -70,8 +102,8 @@ void check_segment(std::string_view bytes) {
   }
   const Segment packed = pack(catalog, read);
   Tally again;
-  unpack({packed.summary, packed.detail}, catalog, again);
-  REQUIRE(timeline_of(again) == timeline_of(read));
+  REQUIRE(unpack(packed.view(), catalog, again));
+  REQUIRE(timeline_of(again) == timeline_of(read) && again.unknown_fields == read.unknown_fields);
 }
 
 void check_options(std::string_view bytes) {
@@ -87,7 +119,9 @@ void check_options(std::string_view bytes) {
 }
 
 void check(std::string_view input) {
-  check_batch(input);
+  check_stored_batch({.payload = std::string(input)});
+  check_parked_batch(input);
+  check_new_batch(input);
   check_segment(input);
   check_options(input);
 }

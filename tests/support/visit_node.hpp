@@ -1,12 +1,14 @@
 #pragma once
 
 #include "domain/visit/statistics.hpp"
+#include "domain/visit/visit_buffer.hpp"
 #include "infra/db/repos/db_fold_repo.hpp"
 #include "infra/db/repos/db_journal_repo.hpp"
 #include "infra/db/repos/db_statistics_repo.hpp"
 #include "infra/db/repos/visit_tables.hpp"
 #include "infra/system/time_zone.hpp"
 #include "support/store.hpp"
+#include "support/visitors.hpp"
 
 namespace tinyhop::testing {
 
@@ -20,6 +22,8 @@ struct DoubtfulJournal final : visit::JournalRepo {
     return {};
   }
 
+  Result<std::int64_t> latest_erasure() override { return real.latest_erasure(); }
+
   visit::JournalRepo& real;
   bool loses_answers = false;
 };
@@ -29,7 +33,9 @@ struct VisitNode final : account::Directory {
   VisitNode(const Scratch& scratch, const Clock& given_clock, std::int64_t writer)
       : clock(given_clock),
         instance(scratch, clock),
-        buffer(journal, instance.log, {.writer = writer}) {}
+        buffer(journal, clock, instance.log, {.writer = writer}) {
+    must(buffer.check_erasures());
+  }
 
   Result<account::Owner> owner_named(std::string_view name) override {
     return account::Owner{AccountId{std::stoi(std::string(name))}};
@@ -80,6 +86,20 @@ struct VisitNode final : account::Directory {
     return statistics.of_selection(account::Actor::command_line(), *this, selection, query, zone);
   }
 
+  void click(std::int64_t link, std::string_view referrer = {}) {
+    buffer.record({.link = LinkId{link},
+                   .at = clock.now(),
+                   .user_agent = chrome_on_windows,
+                   .referrer = referrer});
+  }
+
+  void run(std::string_view statement, const db::Params& params = {}) {
+    must(instance.database.write(
+        [&](db::Transaction& writing) { writing.sql.run(statement, params); }));
+  }
+
+  std::int64_t total() { return number("SELECT CAST(sum(clicks) AS BIGINT) FROM link_totals"); }
+
   std::int64_t number(std::string_view query, const db::Params& params = {}) {
     return must(instance.database.read([&](db::Connection& sql) {
       return sql.one(query, params, db::first_column<std::int64_t>).value_or(0);
@@ -95,13 +115,15 @@ struct VisitNode final : account::Directory {
 
   const Clock& clock;
   Instance instance;
+  visit::UnreadableVisits unreadable{instance.log};
   db::DbJournalRepo stored_journal{instance.database, clock};
   DoubtfulJournal journal{stored_journal};
   visit::VisitBuffer buffer;
-  db::DbFoldRepo folds{instance.database, clock};
-  visit::Folder folder{folds, clock, instance.log};
+  db::DbFoldRepo folds{instance.database, clock, unreadable};
+  visit::Folder folder{folds, clock, instance.log, unreadable};
   db::DbStatisticsRepo segments{instance.database};
-  visit::Statistics statistics{segments, clock, instance.log};
+  visit::Statistics statistics{segments, clock, unreadable,
+                               [this] { must(buffer.check_erasures()); }};
 };
 
 }  // namespace tinyhop::testing

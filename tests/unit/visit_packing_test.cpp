@@ -9,6 +9,7 @@
 #include "domain/visit/rewriting.hpp"
 #include "domain/visit/visit_buffer.hpp"
 #include "support/fakes.hpp"
+#include "support/visit_records.hpp"
 #include "support/visitors.hpp"
 
 namespace tinyhop::visit {
@@ -21,6 +22,8 @@ struct MemoryJournal final : JournalRepo {
     batches.insert(batches.end(), appended.begin(), appended.end());
     return {};
   }
+
+  Result<std::int64_t> latest_erasure() override { return 0; }
 
   [[nodiscard]] std::int64_t clicks() const {
     std::int64_t sum = 0;
@@ -46,7 +49,7 @@ class Buffering : public ::testing::Test {
 };
 
 TEST_F(Buffering, WritesNothingUntilTheFlushAndThenOnceForAllThreads) {
-  VisitBuffer buffer(journal, log, {});
+  VisitBuffer buffer(journal, clock, log, {});
   testing::in_parallel(4, [&](int) { click(buffer, 200); });
   EXPECT_EQ(journal.writes, 0);
   ASSERT_TRUE(buffer.flush());
@@ -56,7 +59,7 @@ TEST_F(Buffering, WritesNothingUntilTheFlushAndThenOnceForAllThreads) {
 }
 
 TEST_F(Buffering, LosesNothingToAFlushInProgress) {
-  VisitBuffer buffer(journal, log, {});
+  VisitBuffer buffer(journal, clock, log, {});
   testing::in_parallel(4, [&](int) {
     for (int round = 0; round < 50; ++round) {
       click(buffer, 100);
@@ -68,7 +71,7 @@ TEST_F(Buffering, LosesNothingToAFlushInProgress) {
 
 TEST_F(Buffering, AsksForAFlushOnceWhenFull) {
   int asked = 0;
-  VisitBuffer buffer(journal, log, {.max_buffered = 10, .on_full = [&] { ++asked; }});
+  VisitBuffer buffer(journal, clock, log, {.max_buffered = 10, .on_full = [&] { ++asked; }});
   click(buffer, 9);
   EXPECT_EQ(asked, 0);
   click(buffer, 5);
@@ -79,14 +82,14 @@ TEST_F(Buffering, AsksForAFlushOnceWhenFull) {
 }
 
 TEST_F(Buffering, CanWriteEachClickThrough) {
-  VisitBuffer buffer(journal, log, {.write_through = true});
+  VisitBuffer buffer(journal, clock, log, {.write_through = true});
   click(buffer, 3);
   EXPECT_TRUE(buffer.blocks());
   EXPECT_EQ(journal.writes, 3);
 }
 
 TEST_F(Buffering, PacksAFullLaneWhenNoFlushComes) {
-  VisitBuffer buffer(journal, log, {});
+  VisitBuffer buffer(journal, clock, log, {});
   click(buffer, BatchBuilder::capacity + 5);
   ASSERT_TRUE(buffer.flush());
   ASSERT_EQ(journal.batches.size(), 2);
@@ -94,7 +97,7 @@ TEST_F(Buffering, PacksAFullLaneWhenNoFlushComes) {
 }
 
 TEST_F(Buffering, OutlastsAnOutageAndCountsWhatDoesNotFit) {
-  VisitBuffer buffer(journal, log, {.max_backlog_bytes = 1000});
+  VisitBuffer buffer(journal, clock, log, {.max_backlog_bytes = 1000});
   journal.is_down = true;
   for (int round = 0; round < 10; ++round) {
     click(buffer, 100);
@@ -109,15 +112,22 @@ TEST_F(Buffering, OutlastsAnOutageAndCountsWhatDoesNotFit) {
 }
 
 std::string profile_text(int referrer, int language = 0) {
-  return "r" + std::to_string(referrer) + "\tl" + std::to_string(language) + "\t\t\t\t\t\t\t";
+  return "r" + std::to_string(referrer) + "\tl" + std::to_string(language) +
+         std::string(dimensions.size() - 1, Batch::value_end);
+}
+
+std::string table_order() {
+  std::string order;
+  for (const Dimension& row : dimensions) order.push_back(static_cast<char>(row.number));
+  return order;
 }
 
 // The clicks of one label in a segment.
 std::int64_t clicks_of(const Segment& segment, std::size_t dimension, std::string_view value) {
   Summary summary;
   EXPECT_TRUE(summary.read(segment.summary));
-  for (const auto& [text, clicks] : summary.labels) {
-    if (dimension_of(text) == dimension && value_of(text) == value) return clicks;
+  for (const auto& label : summary.labels) {
+    if (label.dimension() == dimension && label.value() == value) return label.clicks;
   }
   return 0;
 }
@@ -126,7 +136,8 @@ TEST(Segments, KeepTheirTotalsWhenThereAreTooManyCombinations) {
   Catalog catalog;
   Tally tally;
   for (int pair = 0; pair < 40 * 40; ++pair) {
-    const auto profile = catalog.number_of_profile(profile_text(pair / 40, pair % 40));
+    const auto profile =
+        catalog.number_of_profile(profile_text(pair / 40, pair % 40), table_order());
     for (std::uint32_t quarter = 0; quarter < 96; ++quarter) tally.add({profile, quarter, 1});
   }
   const Segment segment = pack(catalog, tally);
@@ -139,14 +150,16 @@ TEST(Segments, GiveUpFromTheirTailWhatTheyNoLongerName) {
   Catalog catalog;
   Tally all;
   Tally rare;
-  all.add({catalog.number_of_profile(profile_text(0)), 5, 100});
+  all.add({catalog.number_of_profile(profile_text(0), table_order()), 5, 100});
   for (int referrer = 1; referrer <= 1000; ++referrer) {
-    const Cell cell{catalog.number_of_profile(profile_text(referrer)), 5, 1};
+    const Cell cell{catalog.number_of_profile(profile_text(referrer), table_order()), 5, 1};
     all.add(cell);
     if (referrer > 990) rare.add(cell);
   }
   const Segment before = pack(catalog, all);
-  const Segment after = subtracted({&before, 1}, LinkId{1}, pack(catalog, rare));
+  SegmentSum sum;
+  ASSERT_TRUE(sum.add(before) && sum.subtract_link(LinkId{1}, pack(catalog, rare)));
+  const Segment after = sum.packed();
   EXPECT_EQ(clicks_of(after, 0, "r0"), 100);
   EXPECT_EQ(clicks_of(after, 0, "other"), clicks_of(before, 0, "other") - 10);
 }
@@ -174,13 +187,7 @@ Batch sample_batch() {
   return builder.seal();
 }
 
-std::vector<NewSegment> folded(const Batch& batch) {
-  Fold fold({&batch, 1}, LinkId::none);
-  fold.advance();
-  auto links = fold.count({});
-  for (LinkVisits& visits : links) visits.owner = AccountId{1};
-  return fold.segments_of(links);
-}
+using testing::folded;
 
 std::string damaged(std::string bytes) {
   for (int left = *rc::gen::inRange(1, 4); left > 0; --left) {
@@ -194,30 +201,25 @@ RC_GTEST_PROP(DamagedBytes, OfABatchAreRefusedOrFoldedWithinBounds, ()) {
   Batch batch = sample_batch();
   batch.payload = damaged(batch.payload);
   std::int64_t cells = 0;
-  for (const NewSegment& added : folded(batch)) cells += added.segment.cells;
+  for (const NewSegment& added : folded(batch)) {
+    RC_ASSERT(is_readable(added.segment.view()));
+    cells += added.segment.cells;
+  }
   RC_ASSERT(cells <= (BatchReader::open(batch.payload) ? 3 * std::ssize(batch.payload) : 0));
 }
 
-RC_GTEST_PROP(DamagedBytes, OfASegmentAreReadAndMergedIntoASoundOne, ()) {
+RC_GTEST_PROP(DamagedBytes, OfASegmentAreRefusedWholeOrMergedIntoASoundOne, ()) {
   NewSegment stored = folded(sample_batch()).back();
   std::string& part = *rc::gen::arbitrary<bool>() ? stored.segment.summary : stored.segment.detail;
   part = damaged(part);
   const Query query{.filter = {"r1"}};
-  Collector(query).add(stored.day, {stored.segment.summary, stored.segment.detail});
+  Collector(query).add(stored.day, stored.segment.view());
 
-  const Segment rewritten = merged({&stored.segment, 1});
-  Collector collector(query);
-  collector.add(stored.day, {rewritten.summary, rewritten.detail});
-  RC_ASSERT(collector.damaged_segments() == 0U);
-}
-
-TEST(DamagedBytes, IncludeThoseOfAnotherVersion) {
-  Batch batch = sample_batch();
-  Segment segment = folded(batch).back().segment;
-  ++batch.payload.front();
-  ++segment.summary.front();
-  EXPECT_FALSE(BatchReader::open(batch.payload));
-  EXPECT_FALSE(Summary().read(segment.summary));
+  SegmentSum sum;
+  const bool is_read = sum.add(stored.segment);
+  const Segment rewritten = sum.packed();
+  RC_ASSERT(is_readable(rewritten.view()));
+  RC_ASSERT(is_read || rewritten.cells == 0);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "domain/ascii.hpp"
+#include "domain/visit/batch.hpp"
 #include "domain/visit/profiler.hpp"
 #include "infra/geo/mmdb_countries.hpp"
 #include "infra/system/time_text.hpp"
@@ -81,7 +82,7 @@ TEST(Agent, IsNotMisledByTheNameOfAPhoneOrACarrier) {
 
 std::string value_in(std::size_t dimension, Hit hit, const Countries* countries = nullptr) {
   hit.user_agent = testing::chrome_on_windows;
-  return ascii::split(Profiler(countries).profile_of(hit), Profiler::value_end).at(dimension);
+  return ascii::split(Profiler(countries).profile_of(hit), Batch::value_end).at(dimension);
 }
 
 TEST(Profiler, KeepsOnlyTheHostOfAReferrer) {

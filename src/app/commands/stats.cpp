@@ -54,6 +54,10 @@ void print_summary(const link::Link& link, link::Status status, const visit::Rep
                  : "");
   fmt::print("Bots    {}  (curl, crawlers, link previews, HEAD: all but people in browsers)\n",
              report.bots);
+  if (report.unreadable > 0) {
+    fmt::print("\nThese figures may be incomplete. Stored records that cannot be read: {}\n",
+               report.unreadable);
+  }
   if (report.clicks == report.imported_clicks) return;
   print_series(report, zone);
   print_breakdowns(report);

@@ -34,7 +34,7 @@ class Redis {
   std::string prefix_;  // Of every key. It differs between databases, so that they can share Redis.
   redis::Client client_;
   redis::Invalidator invalidator_{client_, prefix_, core_.database, core_.clock, core_.random};
-  redis::RedisShelf shelf_{client_, prefix_, core_.clock, core_.log};
+  redis::RedisShelf shelf_{client_, prefix_, core_.clock};
   std::deque<system::Periodic> jobs_;
 };
 

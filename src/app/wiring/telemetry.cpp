@@ -56,6 +56,15 @@ void measure_clicks(telemetry::Snapshot& snapshot, visit::VisitBuffer& buffer) {
   snapshot.add(dropped, buffer.dropped());
 }
 
+void measure_unreadable(telemetry::Snapshot& snapshot, const visit::UnreadableVisits& unreadable) {
+  constexpr telemetry::Metric met{"tinyhop.statistics.unreadable", Kind::counter, "{event}",
+                                  "Times that stored clicks or statistics could not be read."};
+  constexpr auto& effects = visit::UnreadableVisits::effect_names;
+  for (std::size_t place = 0; place < effects.size(); ++place) {
+    snapshot.add(met, unreadable.count(place), {{"effect", effects[place]}});
+  }
+}
+
 }  // namespace
 
 Result<telemetry::OtlpOptions> otlp_options_of(const Settings& settings) {
@@ -104,6 +113,7 @@ telemetry::Snapshot Telemetry::measure() {
   if (core_.redis != nullptr) measure_redis(snapshot, *core_.redis);
   core_.database.measure(snapshot);
   measure_clicks(snapshot, visits_.buffer());
+  measure_unreadable(snapshot, visits_.unreadable());
   if (const std::int64_t count = free_codes_; count >= 0) snapshot.add(free_codes, count);
   snapshot.add(telemetry::telemetry_dropped, tracer_ ? tracer_->finished().dropped() : 0,
                {{"signal", "traces"}});

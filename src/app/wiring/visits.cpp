@@ -16,7 +16,7 @@ Result<std::unique_ptr<Visits>> Visits::open(Core& core) {
 Visits::Visits(Core& core, std::unique_ptr<visit::Countries> countries)
     : core_(core),
       countries_(std::move(countries)),
-      buffer_(journal_, core.log,
+      buffer_(journal_, core.clock, core.log,
               {.writer = static_cast<std::int64_t>(core.random.number() >> 1),
                .write_through = core.settings.visits.flush_interval == Duration::zero(),
                .max_buffered = core.settings.visits.max_buffered,
@@ -30,11 +30,15 @@ Visits::Visits(Core& core, std::unique_ptr<visit::Countries> countries)
 void Visits::start() {
   using namespace std::chrono_literals;
   const auto& settings = core_.settings.visits;
+  std::ignore = buffer_.check_erasures();  // The job below repeats it, and logs a failure.
   // When clicks are written through, this flush only repeats those that failed.
   flushing_.emplace("visits-flush", buffer_.blocks() ? 1s : settings.flush_interval, core_.log,
                     [this](const std::stop_token&) { return buffer_.flush(); });
   folding_.emplace("visits-fold", 250ms, core_.log,
-                   [this](const std::stop_token& stop) { return folder_.fold_if_due(stop); });
+                   [this](const std::stop_token& stop) -> Result<void> {
+                     TRY(buffer_.check_erasures());
+                     return folder_.fold_if_due(stop);
+                   });
   tidying_.emplace("visits-tidy", 10min, core_.log,
                    [this, retention = settings.retention](const std::stop_token& stop) {
                      return folder_.tidy(retention, stop);
@@ -42,7 +46,7 @@ void Visits::start() {
   tidying_->wake();
   if (core_.redis == nullptr) return;
   recovering_.emplace("visits-recover", 1s, core_.log, [this](const std::stop_token& stop) {
-    return core_.redis->shelf().empty_into(journal_, stop);
+    return core_.redis->shelf().empty_into(journal_, unreadable_, stop);
   });
 }
 

@@ -2,9 +2,11 @@
 
 #include <memory>
 #include <optional>
+#include <tuple>
 
 #include "app/wiring/core.hpp"
 #include "domain/visit/statistics.hpp"
+#include "domain/visit/visit_buffer.hpp"
 #include "infra/db/repos/db_fold_repo.hpp"
 #include "infra/db/repos/db_journal_repo.hpp"
 #include "infra/db/repos/db_statistics_repo.hpp"
@@ -24,6 +26,7 @@ class Visits {
   visit::VisitSink& sink() { return buffer_; }
   visit::VisitBuffer& buffer() { return buffer_; }
   [[nodiscard]] const visit::Countries* countries() const { return countries_.get(); }
+  [[nodiscard]] const visit::UnreadableVisits& unreadable() const { return unreadable_; }
   visit::Statistics& statistics() { return statistics_; }
 
   // Starts flushing, folding and retention in the background. Call it before recording.
@@ -38,13 +41,16 @@ class Visits {
  private:
   Core& core_;
   std::unique_ptr<visit::Countries> countries_;
+  visit::UnreadableVisits unreadable_{core_.log};
   db::DbJournalRepo journal_{core_.database, core_.clock};
-  db::DbFoldRepo folds_{core_.database, core_.clock,
+  db::DbFoldRepo folds_{core_.database, core_.clock, unreadable_,
                         webhook::click_events(core_.outbox, core_.clock)};
   db::DbStatisticsRepo segments_{core_.database};
   visit::VisitBuffer buffer_;
-  visit::Folder folder_{folds_, core_.clock, core_.log};
-  visit::Statistics statistics_{segments_, core_.clock, core_.log};
+  visit::Folder folder_{folds_, core_.clock, core_.log, unreadable_};
+  // If this check fails, the one before the next fold makes up for it.
+  visit::Statistics statistics_{segments_, core_.clock, unreadable_,
+                                [this] { std::ignore = buffer_.check_erasures(); }};
   std::optional<system::Periodic> flushing_;
   std::optional<system::Periodic> folding_;
   std::optional<system::Periodic> tidying_;

@@ -5,10 +5,12 @@
 #include <span>
 
 #include "domain/ascii.hpp"
-#include "domain/visit/dimension.hpp"
+#include "domain/link/visitor_traits.hpp"
 
 namespace tinyhop::visit {
 namespace {
+
+using link::other_value;
 
 constexpr std::size_t longest_agent = 512;
 

@@ -9,14 +9,18 @@
 #include "domain/clock.hpp"
 #include "domain/ids.hpp"
 #include "domain/packing.hpp"
+#include "domain/visit/erasure.hpp"
 #include "domain/visit/interning.hpp"
 
-// A batch is the clicks of one thread between two flushes, at three or four bytes each:
+// A batch is the clicks of one thread between two flushes, at three or four bytes each. It is a
+// version, and then tagged fields: the time of the first click; the numbers of its dimensions; the
+// profiles, each as text; its server's last check for erasures; and the runs.
 //
-//   version, the time of the first click, the number of profiles, each profile as text,
-//   then by rising link id: the step to that id, and a run as text.
+// The runs go by rising link id: the step to that id, and a run as text. A run has for each click
+// the signed step from the time before, and the number of its profile.
 //
-// A run has for each click the signed step from the time before, and the number of its profile.
+// Version 1 has no tags: the time, the count of profiles, the profiles and the runs. Its dimensions
+// are 0 to 7.
 namespace tinyhop::visit {
 
 struct BatchId {
@@ -25,18 +29,23 @@ struct BatchId {
 };
 
 struct Batch {
+  // A person's profile is a value for each dimension, each followed by this. A bot's is empty.
+  static constexpr char value_end = '\t';
+
   BatchId id{};
   std::int64_t clicks = 0;
   std::int64_t links = 0;
   std::int64_t weight = 0;  // About the bytes of memory that folding it takes.
   std::string payload{};
+  LinkId done_through = LinkId::none;  // Links up to this were counted before it was set aside.
+  bool is_unreadable = false;          // Known to be so before it reaches the journal.
 };
 
 class BatchBuilder {
  public:
   static constexpr std::size_t capacity = 1 << 19;
 
-  // Needs `!is_full()`.
+  // Needs `!is_full()`. The profile follows the table of dimensions.
   void add(LinkId link, Instant at, std::string_view profile);
 
   [[nodiscard]] std::size_t size() const { return clicks_.size(); }
@@ -47,7 +56,7 @@ class BatchBuilder {
   }
 
   // Needs a click. Leaves the builder empty, with its memory kept for the next batch.
-  Batch seal();
+  Batch seal(const std::optional<ErasureCheck>& check = {});
 
  private:
   struct Click {
@@ -57,6 +66,7 @@ class BatchBuilder {
   };
 
   void sort_by_link();
+  std::string packed_runs(std::uint64_t start, std::int64_t& links);
 
   Dictionary profiles_;
   std::vector<Click> clicks_;
@@ -65,10 +75,15 @@ class BatchBuilder {
 // Walks a payload, which must outlive it, link by link.
 class BatchReader {
  public:
-  // Nothing if any of it is damaged, or of an unknown version.
+  // Nothing if any of it is damaged, or needs a newer version.
   static std::optional<BatchReader> open(std::string_view payload);
 
   [[nodiscard]] const std::vector<std::string_view>& profiles() const { return profiles_; }
+
+  // The number of the dimension of each value in a profile, as a byte.
+  [[nodiscard]] std::string_view dimension_order() const { return dimension_order_; }
+
+  [[nodiscard]] const std::optional<ErasureCheck>& erasure_check() const { return check_; }
 
   // Moves to the next link, if there is one.
   bool next();
@@ -91,9 +106,15 @@ class BatchReader {
  private:
   static constexpr std::uint64_t time_limit = std::uint64_t{1} << 44;
 
-  explicit BatchReader(std::string_view payload) : in_(payload) {}
+  BatchReader() = default;
 
-  Unpacker in_;
+  bool read_untagged(Unpacker in);
+  bool read_fields(std::string_view fields);
+  [[nodiscard]] bool has_sound_profiles() const;
+
+  Unpacker in_{std::string_view()};  // The runs that are left.
+  std::string_view dimension_order_;
+  std::optional<ErasureCheck> check_;
   std::uint64_t start_ = 0;
   std::vector<std::string_view> profiles_;
   std::uint64_t link_ = 0;

@@ -1,5 +1,8 @@
 #include "domain/visit/collector.hpp"
 
+#include <functional>
+#include <numeric>
+
 #include "domain/ascii.hpp"
 
 namespace tinyhop::visit {
@@ -67,29 +70,26 @@ bool Collector::covers(Day day, std::uint32_t quarter) const {
   return from_ <= start && start < to_;
 }
 
-std::int64_t Collector::add(Day day, SegmentView segment) {
-  if (!summary_.read(segment.summary)) {
-    ++damaged_;
-    return 0;
-  }
-  for (const auto& beat : summary_.timeline) bots_ += covers(day, beat.quarter) ? beat.bots : 0;
-  for (const auto& [link, clicks] : summary_.leaders) leaders_.add(link, clicks);
+std::optional<std::int64_t> Collector::add(Day day, SegmentView segment) {
+  if (!summary_.read(segment.summary)) return std::nullopt;
   const bool summarised = days_.first_summarised <= day && day <= days_.last_summarised;
-  return summarised ? add_summary(day) : add_detail(day, segment.detail);
+  const auto clicks = summarised ? add_summary(day) : add_detail(day, segment.detail);
+  if (!clicks) return std::nullopt;
+  add_absent_dimensions(*clicks);
+  for (const auto& beat : summary_.timeline) bots_ += covers(day, beat.quarter) ? beat.bots : 0;
+  for (const auto& [link, count] : summary_.leaders) leaders_.add(link, count);
+  return clicks;
 }
 
 std::int64_t Collector::add_summary(Day day) {
   DayClicks& quarters = timeline_[day];
-  std::int64_t total = 0;
-  for (const auto& beat : summary_.timeline) {
-    quarters[beat.quarter] += beat.clicks;
-    total += beat.clicks;
-  }
+  for (const auto& beat : summary_.timeline) quarters[beat.quarter] += beat.clicks;
   for (const auto& label : summary_.labels) add_label(label.text, label.clicks);
-  return total;
+  return summary_.clicks;
 }
 
-std::int64_t Collector::add_detail(Day day, std::string_view detail) {
+std::optional<std::int64_t> Collector::add_detail(Day day, std::string_view detail) {
+  if (!filter_admits_absent_dimensions()) return 0;
   struct Counted {
     bool passes;
     std::int64_t clicks;
@@ -97,28 +97,44 @@ std::int64_t Collector::add_detail(Day day, std::string_view detail) {
   std::vector<Counted> labels;
   labels.reserve(summary_.labels.size());
   for (const auto& label : summary_.labels) {
-    const auto& wanted = query_.filter[dimension_of(label.text)];
-    labels.push_back({!wanted || ascii::equal_ignoring_case(*wanted, value_of(label.text)), 0});
+    const std::size_t place = place_of(label.dimension());
+    const bool is_free = place == dimensions.size() || !query_.filter[place];
+    labels.push_back(
+        {is_free || ascii::equal_ignoring_case(*query_.filter[place], label.value()), 0});
   }
 
-  DayClicks& quarters = timeline_[day];
-  std::int64_t total = 0;
-  const bool intact = summary_.read_detail(
+  DayClicks found{};
+  const bool is_whole = summary_.read_detail(
       detail,
-      [&](const Profile& profile) {
-        return std::ranges::all_of(profile, [&](auto label) { return labels[label].passes; });
+      [&](Summary::Places places) {
+        return std::ranges::all_of(places, [&](auto place) { return labels[place].passes; });
       },
-      [&](const Profile& profile, std::uint32_t quarter, std::int64_t clicks) {
+      [&](Summary::Places places, std::uint32_t quarter, std::int64_t clicks) {
         if (!covers(day, quarter)) return;
-        quarters[quarter] += clicks;
-        total += clicks;
-        for (const std::uint32_t label : profile) labels[label].clicks += clicks;
+        found[quarter] += clicks;
+        for (const std::uint32_t place : places) labels[place].clicks += clicks;
       });
-  if (!intact) ++damaged_;
+  if (!is_whole) return std::nullopt;
+
+  DayClicks& quarters = timeline_[day];
+  std::ranges::transform(quarters, found, quarters.begin(), std::plus());
   for (std::size_t place = 0; place < labels.size(); ++place) {
     add_label(summary_.labels[place].text, labels[place].clicks);
   }
-  return total;
+  return std::reduce(found.begin(), found.end());
+}
+
+bool Collector::filter_admits_absent_dimensions() const {
+  return std::ranges::equal(dimensions, query_.filter, [&](const auto& dimension, auto& wanted) {
+    return summary_.dimensions[dimension.number] || !wanted || wanted->empty();
+  });
+}
+
+void Collector::add_absent_dimensions(std::int64_t clicks) {
+  for (const Dimension& dimension : dimensions) {
+    const auto unknown = static_cast<char>(dimension.number);
+    if (!summary_.dimensions[dimension.number]) add_label({&unknown, 1}, clicks);
+  }
 }
 
 void Collector::add_label(std::string_view label, std::int64_t clicks) {
@@ -130,12 +146,12 @@ void Collector::add_label(std::string_view label, std::int64_t clicks) {
   label_clicks_[*number] += clicks;
 }
 
-std::vector<Share> Collector::breakdown(std::size_t dimension, std::int64_t clicks) const {
+std::vector<Share> Collector::breakdown(DimensionNumber dimension, std::int64_t clicks) const {
   std::vector<std::pair<std::int64_t, std::string_view>> ranked;
   for (std::size_t number = 0; number < labels_.size(); ++number) {
-    const std::string_view label = labels_[number];
-    if (dimension_of(label) != dimension || value_of(label) == other_value) continue;
-    ranked.emplace_back(-label_clicks_[number], value_of(label));
+    const Summary::Entry label{labels_[number], label_clicks_[number]};
+    if (label.dimension() != dimension || label.value() == other_value) continue;
+    ranked.emplace_back(-label.clicks, label.value());
   }
   std::ranges::sort(ranked);
   ranked.resize(std::min(ranked.size(), query_.values));
@@ -170,8 +186,8 @@ Result<Report> Collector::report(const Calendar& calendar, Instant born, Instant
     point->clicks += quarter.clicks;
     report.clicks += quarter.clicks;
   }
-  for (std::size_t dimension = 0; dimension < dimensions.size(); ++dimension) {
-    report.breakdowns[dimension] = breakdown(dimension, report.clicks);
+  for (std::size_t place = 0; place < dimensions.size(); ++place) {
+    report.breakdowns[place] = breakdown(dimensions[place].number, report.clicks);
   }
   return report;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "domain/result.hpp"
@@ -27,10 +28,9 @@ class Collector {
 
   [[nodiscard]] const DayRange& days() const { return days_; }
 
-  // Returns the clicks of the segment that the query covers.
-  std::int64_t add(Day day, SegmentView segment);
-
-  [[nodiscard]] std::size_t damaged_segments() const { return damaged_; }
+  // Returns the clicks of the segment that the query covers. If it cannot be read, returns nothing
+  // and adds nothing.
+  std::optional<std::int64_t> add(Day day, SegmentView segment);
 
   // The links that led in the roll-ups added, regardless of the filter.
   [[nodiscard]] const Counter<LinkId>& leaders() const { return leaders_; }
@@ -43,9 +43,11 @@ class Collector {
 
   [[nodiscard]] bool covers(Day day, std::uint32_t quarter) const;
   std::int64_t add_summary(Day day);
-  std::int64_t add_detail(Day day, std::string_view detail);
+  std::optional<std::int64_t> add_detail(Day day, std::string_view detail);
+  [[nodiscard]] bool filter_admits_absent_dimensions() const;
+  void add_absent_dimensions(std::int64_t clicks);
   void add_label(std::string_view label, std::int64_t clicks);
-  [[nodiscard]] std::vector<Share> breakdown(std::size_t dimension, std::int64_t clicks) const;
+  [[nodiscard]] std::vector<Share> breakdown(DimensionNumber dimension, std::int64_t clicks) const;
 
   const Query& query_;
   Instant from_;
@@ -58,7 +60,6 @@ class Collector {
   Dictionary labels_;
   std::vector<std::int64_t> label_clicks_;
   Counter<LinkId> leaders_;
-  std::size_t damaged_ = 0;
 };
 
 }  // namespace tinyhop::visit

@@ -1,56 +1,67 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdint>
 #include <string_view>
 
-#include "domain/clock.hpp"
-#include "domain/ids.hpp"
 #include "domain/link/visitor_traits.hpp"
+#include "domain/utf8.hpp"
+#include "domain/visit/clues.hpp"
 
-// The axes along which visits are counted.
+// The axes along which visits are counted. Filters, reports in every format and stored records all
+// follow from this table.
 namespace tinyhop::visit {
 
+// How stored records know a dimension. They may hold numbers that are not in the table, which a
+// newer version wrote, and lack some that are.
+using DimensionNumber = std::uint8_t;
+inline constexpr std::size_t dimension_numbers = 256;
+
 struct Dimension {
-  std::string_view name;
-  std::string_view plural;
+  enum class Letters { as_given, lowered };
+
+  DimensionNumber number;   // Never changed, and never used again.
+  std::string_view name;    // Of its filter.
+  std::string_view plural;  // Of its list in a report.
+
+  // A person's value, as a constant or a part of the clues. Empty if it is unknown.
+  std::string_view (*source)(const Clues&, const Agent&);
+  Letters letters = Letters::as_given;
 };
 
-// Packed data knows a dimension by its place here. When detail must go, it goes in this order.
-inline constexpr std::array<Dimension, 8> dimensions{{
-    {"referrer", "referrers"},
-    {"language", "languages"},
-    {"browser", "browsers"},
-    {"system", "systems"},
-    {"country", "countries"},
-    {"device", "devices"},
-    {"source", "sources"},
-    {"variant", "variants"},
-}};
+// When detail must go, it goes in this order.
+inline constexpr auto dimensions = std::to_array<Dimension>({
+    {0, "referrer", "referrers", referrer_of, Dimension::Letters::lowered},
+    {1, "language", "languages", language_of, Dimension::Letters::lowered},
+    {2, "browser", "browsers", [](const Clues&, const Agent& agent) { return agent.browser; }},
+    {3, "system", "systems", [](const Clues&, const Agent& agent) { return agent.system; }},
+    {4, "country", "countries", [](const Clues& clues, const Agent&) { return clues.country; }},
+    {5, "device", "devices", [](const Clues&, const Agent& agent) { return agent.device; }},
+    {6, "source", "sources", [](const Clues& clues, const Agent&) { return clues.entry; }},
+    {7, "variant", "variants", variant_of},
+});
 
+// In the order of the table.
 template <class T>
 using PerDimension = std::array<T, dimensions.size()>;
 
+// Its place in the table, or the table's size if it has none.
+constexpr std::size_t place_of(DimensionNumber number) {
+  return std::ranges::find(dimensions, number, &Dimension::number) - dimensions.begin();
+}
+
+static_assert(std::ranges::all_of(dimensions,
+                                  [](const Dimension& dimension) {
+                                    return &dimensions[place_of(dimension.number)] == &dimension;
+                                  }),
+              "each dimension needs a number of its own");
+
 using link::other_value;  // An unknown value is empty instead.
 
-// Every time zone's hours and days are made of whole quarters of an hour.
-using Quarters = std::chrono::duration<std::int64_t, std::ratio<900>>;
-using Day = std::chrono::sys_days;
-inline constexpr std::size_t quarters_per_day = 96;
-
-// Whose visits. The numbers are stored.
-struct Subject {
-  enum class Scope { link = 0, account = 1, everything = 2 };
-
-  Scope scope = Scope::everything;
-  std::int64_t id = 0;
-
-  static Subject of(LinkId link) { return {Scope::link, static_cast<std::int64_t>(link)}; }
-  static Subject of(AccountId owner) { return {Scope::account, static_cast<std::int64_t>(owner)}; }
-  static Subject everything() { return {}; }
-
-  friend auto operator<=>(const Subject&, const Subject&) = default;
-};
+// Whether a record may hold it.
+constexpr bool is_storable(std::string_view value) {
+  return utf8::is_printable(value);
+}
 
 }  // namespace tinyhop::visit

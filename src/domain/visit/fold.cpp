@@ -23,14 +23,15 @@ Fold::Fold(std::span<const Batch> batches, LinkId done_through, std::size_t link
     : links_per_step_(links_per_step), after_(done_through), through_(done_through) {
   for (const Batch& batch : batches) {
     if (auto reader = BatchReader::open(batch.payload)) {
-      sources_.push_back({*std::move(reader)});
+      sources_.push_back({*std::move(reader), std::max(done_through, batch.done_through)});
     } else {
       unreadable_.push_back(batch.id);
     }
   }
   for (Source& source : sources_) {
     for (const std::string_view profile : source.reader.profiles()) {
-      source.profiles.push_back(catalog_.number_of_profile(profile));
+      source.profiles.push_back(
+          catalog_.number_of_profile(profile, source.reader.dimension_order()));
     }
     requeue(source);
   }
@@ -38,7 +39,8 @@ Fold::Fold(std::span<const Batch> batches, LinkId done_through, std::size_t link
 
 void Fold::requeue(Source& source) {
   while (source.reader.next()) {
-    if (source.reader.link() > after_) return queue_.emplace(source.reader.link(), &source);
+    const LinkId link = source.reader.link();
+    if (link > source.done_through) return queue_.emplace(link, &source);
   }
 }
 
@@ -58,14 +60,17 @@ void Fold::advance() {
   }
 }
 
-std::vector<LinkVisits> Fold::count(const std::map<LinkId, Instant>& erasures) const {
+std::vector<LinkVisits> Fold::count(const std::map<LinkId, Erasure>& erasures) const {
   std::vector<LinkVisits> links;
   for (const Run& run : runs_) {
     if (links.empty() || links.back().link != run.link) links.push_back({run.link});
     const auto erasure = erasures.find(run.link);
-    const Instant erased_at = erasure == erasures.end() ? Instant::min() : erasure->second;
+    Survivors survivors;
+    if (erasure != erasures.end()) {
+      survivors = Survivors::of(erasure->second, run.source->reader.erasure_check());
+    }
     run.source->reader.read(run.bytes, [&](Instant at, std::size_t profile) {
-      if (at > erased_at) add_visit(links.back(), at, run.source->profiles[profile]);
+      if (survivors.include(at)) add_visit(links.back(), at, run.source->profiles[profile]);
     });
   }
   return links;

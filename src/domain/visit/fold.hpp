@@ -42,17 +42,19 @@ class Fold {
   [[nodiscard]] LinkId through() const { return through_; }
   [[nodiscard]] bool is_last_step() const { return queue_.empty(); }
 
-  // The step's visits, less those made until a link's statistics were erased. Can be repeated.
-  [[nodiscard]] std::vector<LinkVisits> count(const std::map<LinkId, Instant>& erasures) const;
+  // The step's visits, less those that were erased with a link's statistics. Can be repeated.
+  [[nodiscard]] std::vector<LinkVisits> count(const std::map<LinkId, Erasure>& erasures) const;
 
   // For each link with an owner, for those owners, and for everything.
   std::vector<NewSegment> segments_of(std::span<const LinkVisits> links);
 
+  // If there are any, no step may be stored, as that would pass over their clicks.
   [[nodiscard]] const std::vector<BatchId>& unreadable() const { return unreadable_; }
 
  private:
   struct Source {
     BatchReader reader;
+    LinkId done_through;
     std::vector<std::uint32_t> profiles{};  // The catalog's number for each of the batch's.
   };
   struct Run {

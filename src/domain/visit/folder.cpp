@@ -1,7 +1,5 @@
 #include "domain/visit/folder.hpp"
 
-#include "domain/visit/visit_buffer.hpp"
-
 namespace tinyhop::visit {
 namespace {
 
@@ -12,6 +10,14 @@ constexpr std::chrono::seconds longest_wait{60};
 
 // Only saves instances from repeating each other's work. No count depends on it.
 constexpr std::chrono::seconds fold_lease{2};
+
+// A writer is remembered so that a repeat of one of its batches is not counted again.
+constexpr std::chrono::days writer_memory{30};
+constexpr std::int64_t writers_always_remembered = 100'000;
+
+// Retention cannot be undone, so it follows a leap of the clock only once that has lasted.
+constexpr std::chrono::minutes smallest_leap{1};
+constexpr std::chrono::hours leap_probation{24};
 
 bool is_due(const JournalState& journal, Instant now) {
   if (journal.fold_touched_at)
@@ -31,20 +37,25 @@ Result<void> Folder::fold_if_due(const std::stop_token& stop) {
 }
 
 Result<void> Folder::fold_all() {
-  const Instant start = clock_.now();
-  while (true) {
-    const JournalState journal = TRY(repo_.journal_state(start));
-    if (!journal.oldest || *journal.oldest > start) return settle_moves({});
+  JournalState journal = TRY(repo_.journal_state(clock_.now()));
+  for (const auto last = journal.newest; journal.oldest && journal.oldest <= last;) {
     TRY(fold_once({}));
+    journal = TRY(repo_.journal_state(clock_.now()));
   }
+  return settle_moves({});
 }
 
 Result<void> Folder::fold_once(const std::stop_token& stop) {
   const Claim claim = TRY(repo_.claim(max_fold_weight));
   Fold fold(claim.batches, claim.done_through);
-  for (const BatchId& id : fold.unreadable()) {
-    log_.error("a batch of clicks is unreadable, and is set aside in visit_journal",
-               {{"writer", id.writer}, {"sequence", id.sequence}});
+  if (!fold.unreadable().empty()) {
+    const bool is_set_aside = TRY(repo_.set_aside(claim.number, fold.unreadable()));
+    if (!is_set_aside) return {};
+    for (const BatchId& id : fold.unreadable()) {
+      unreadable_.note(UnreadableVisits::Effect::batch_set_aside,
+                       {{"writer", id.writer}, {"sequence", id.sequence}});
+    }
+    return fold_once(stop);
   }
   do {
     fold.advance();
@@ -59,12 +70,27 @@ Result<void> Folder::settle_moves(const std::stop_token& stop) {
   return {};
 }
 
-Result<void> Folder::tidy(std::optional<Duration> retention, const std::stop_token& stop) {
+Instant Folder::believed_now() {
   const Instant now = clock_.now();
-  for (bool more = retention.has_value(); more && !stop.stop_requested();) {
-    more = TRY(repo_.strip_detail(std::chrono::floor<std::chrono::days>(now - *retention)));
+  const Tick tick = clock_.tick();
+  const Duration passed = tick - believed_at_;
+  if (now > believed_ + passed + smallest_leap && passed < leap_probation) {
+    log_.warn("the clock has leapt ahead, and visits.retention follows it only after a day");
+    return believed_ + passed;
   }
-  return repo_.forget_writers(now - JournalRepo::writer_memory);
+  believed_at_ = tick;
+  return believed_ = now;
+}
+
+Result<void> Folder::tidy(std::optional<Duration> retention, const std::stop_token& stop) {
+  if (const std::int64_t left = TRY(repo_.retry_set_aside(stop)); left > 0) {
+    log_.warn("unreadable statistics remain set aside", {{"records", left}});
+  }
+  if (retention) {
+    const Day before = std::chrono::floor<std::chrono::days>(believed_now() - *retention);
+    for (bool more = true; more && !stop.stop_requested();) more = TRY(repo_.strip_detail(before));
+  }
+  return repo_.forget_writers(clock_.now() - writer_memory, writers_always_remembered);
 }
 
 }  // namespace tinyhop::visit

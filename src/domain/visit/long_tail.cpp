@@ -8,28 +8,26 @@ namespace {
 using Numbers = std::unordered_set<std::uint32_t>;
 
 std::vector<Cell> blur_unless(Catalog& catalog, const std::vector<Cell>& cells,
-                              std::size_t dimension, auto is_kept) {
-  const std::uint32_t other = catalog.number_of_label(dimension, other_value);
+                              DimensionNumber dimension, auto is_kept) {
+  const Label other = catalog.label(dimension, other_value);
   Tally blurred;
   for (Cell cell : cells) {
     if (cell.profile != Catalog::bot && !is_kept(cell.profile)) {
-      Profile profile = catalog.profile(cell.profile);
-      profile[dimension] = other;
-      cell.profile = catalog.number_of_profile(profile);
+      cell.profile = catalog.number_with(cell.profile, other);
     }
     blurred.add(cell);
   }
   return blurred.cells();
 }
 
-void limit_values(Catalog& catalog, std::vector<Cell>& cells, std::size_t dimension) {
-  const auto label_of = [&](std::uint32_t profile) { return catalog.profile(profile)[dimension]; };
-  Counter<std::uint32_t> labels;
+void limit_values(Catalog& catalog, std::vector<Cell>& cells, DimensionNumber dimension) {
+  const auto label_of = [&](std::uint32_t profile) { return catalog.label_in(profile, dimension); };
+  Counter<Label> labels;
   for (const Cell& cell : cells) {
     if (cell.profile != Catalog::bot) labels.add(label_of(cell.profile), cell.count);
   }
   if (labels.entries().size() <= max_values_per_dimension) return;
-  Numbers kept;
+  std::unordered_set<Label> kept;
   for (const auto& label : labels.top(max_values_per_dimension / 2)) kept.insert(label.key);
   cells = blur_unless(catalog, cells, dimension,
                       [&](std::uint32_t profile) { return kept.contains(label_of(profile)); });
@@ -51,7 +49,8 @@ Numbers busiest_profiles(const std::vector<Cell>& cells) {
 
 void limit_cells(Catalog& catalog, std::vector<Cell>& cells) {
   const Numbers kept = busiest_profiles(cells);
-  for (std::size_t dimension = 0; cells.size() > max_cells; ++dimension) {
+  for (const DimensionNumber dimension : catalog.dimensions_in_use()) {
+    if (cells.size() <= max_cells) return;
     cells = blur_unless(catalog, cells, dimension,
                         [&](std::uint32_t profile) { return kept.contains(profile); });
   }
@@ -60,8 +59,9 @@ void limit_cells(Catalog& catalog, std::vector<Cell>& cells) {
 }  // namespace
 
 std::vector<Cell> without_long_tail(Catalog& catalog, std::vector<Cell> cells) {
-  for (std::size_t dimension = 0; dimension < dimensions.size(); ++dimension) {
-    if (cells.size() > max_values_per_dimension) limit_values(catalog, cells, dimension);
+  if (cells.size() <= max_values_per_dimension) return cells;
+  for (const DimensionNumber dimension : catalog.dimensions_in_use()) {
+    limit_values(catalog, cells, dimension);
   }
   if (cells.size() > max_cells) limit_cells(catalog, cells);
   return cells;

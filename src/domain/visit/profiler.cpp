@@ -1,7 +1,10 @@
 #include "domain/visit/profiler.hpp"
 
+#include <array>
+#include <bit>
+
 #include "domain/ascii.hpp"
-#include "domain/link/url_parts.hpp"
+#include "domain/visit/batch.hpp"
 #include "domain/visit/dimension.hpp"
 
 namespace tinyhop::visit {
@@ -9,10 +12,11 @@ namespace {
 
 constexpr std::size_t longest_value = 100;
 
-bool is_plain_name(std::string_view text) {
-  return !text.empty() && text.size() <= longest_value && std::ranges::all_of(text, [](char c) {
-    return ascii::is_alphanumeric(c) || c == '.' || c == '-' || c == '_';
-  });
+Fingerprint fingerprint_of(const Clues& clues) {
+  using Texts = std::array<std::string_view, sizeof(Clues) / sizeof(std::string_view)>;
+  Fingerprint hash;
+  for (const std::string_view text : std::bit_cast<Texts>(clues)) hash.add(text);
+  return hash;
 }
 
 }  // namespace
@@ -38,52 +42,31 @@ std::string_view Profiler::profile_of(const Hit& hit) {
     visitors_.clear();
     profiles_.clear();
   }
-  Fingerprint visitor;
-  visitor.add(hit.user_agent).add(hit.referrer).add(hit.accept_language).add(country);
-  visitor.add(hit.variant).add(hit.from_qr ? 1 : 0);
-  return profiles_[visitors_.recall(
-      visitor, [&] { return profiles_.number_of(work_out_profile(hit, country)); })];
+  const Clues clues{.user_agent = hit.user_agent,
+                    .referrer = hit.referrer,
+                    .accept_language = hit.accept_language,
+                    .country = country,
+                    .entry = hit.from_qr ? "qr" : "link",
+                    .variant = hit.variant};
+  return profiles_[visitors_.recall(fingerprint_of(clues), [&] {
+    return profiles_.number_of(work_out_profile(clues, recognizer_.agent_of(hit)));
+  })];
 }
 
-std::string_view Profiler::work_out_profile(const Hit& hit, std::string_view country) {
-  const Agent& agent = recognizer_.agent_of(hit);
+std::string_view Profiler::work_out_profile(const Clues& clues, const Agent& agent) {
   if (agent.is_bot) return {};
-
   profile_.clear();
-  add_referrer(hit.referrer);
-  add_language(hit.accept_language);
-  add(agent.browser);
-  add(agent.system);
-  add(country);
-  add(agent.device);
-  add(hit.from_qr ? "qr" : "link");
-  add(hit.variant.empty() || is_plain_name(hit.variant) ? hit.variant : other_value);
+  for (const Dimension& dimension : dimensions) {
+    std::string_view value = dimension.source(clues, agent);
+    if (value.size() > longest_value || !is_storable(value)) value = other_value;
+    if (dimension.letters == Dimension::Letters::lowered) {
+      for (const char c : value) profile_.push_back(ascii::lower(c));
+    } else {
+      profile_.append(value);
+    }
+    profile_.push_back(Batch::value_end);
+  }
   return profile_;
-}
-
-void Profiler::add(std::string_view value) {
-  profile_.append(value).push_back(value_end);
-}
-
-void Profiler::add_lowered(std::string_view value) {
-  for (const char c : value) profile_.push_back(ascii::lower(c));
-  profile_.push_back(value_end);
-}
-
-void Profiler::add_referrer(std::string_view url) {
-  if (url.empty()) return add({});
-  const auto parts = link::UrlParts::of(url);
-  std::string_view host = parts.has_user_info ? other_value : parts.host;
-  if (ascii::equal_ignoring_case(host.substr(0, 4), "www.")) host.remove_prefix(4);
-  if (host.ends_with('.')) host.remove_suffix(1);
-  add_lowered(is_plain_name(host) ? host : other_value);
-}
-
-// Browsers list the preferred language first. Its region is dropped.
-void Profiler::add_language(std::string_view accept_language) {
-  const auto end = std::ranges::find_if_not(accept_language, ascii::is_letter);
-  const std::string_view language(accept_language.begin(), end);
-  add_lowered(language.size() == 2 || language.size() == 3 ? language : std::string_view());
 }
 
 }  // namespace tinyhop::visit

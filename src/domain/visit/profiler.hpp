@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "domain/link/visitor_traits.hpp"
-#include "domain/visit/agent.hpp"
+#include "domain/visit/clues.hpp"
 #include "domain/visit/interning.hpp"
 #include "domain/visit/visit_sink.hpp"
 
@@ -38,21 +38,15 @@ class Recognizer {
 // Reduces a hit to all that is kept of a visitor. For one thread at a time.
 class Profiler {
  public:
-  static constexpr char value_end = '\t';
-
   // `countries` may be null.
   explicit Profiler(const Countries* countries) : countries_(countries) {}
 
-  // A value for each dimension, in printable ASCII and followed by `value_end`; nothing at all for
-  // a bot. Valid until the next call.
+  // A value for each row of the table of dimensions, followed by `Batch::value_end`; nothing at all
+  // for a bot. Valid until the next call.
   std::string_view profile_of(const Hit& hit);
 
  private:
-  std::string_view work_out_profile(const Hit& hit, std::string_view country);
-  void add(std::string_view value);
-  void add_referrer(std::string_view url);
-  void add_language(std::string_view accept_language);
-  void add_lowered(std::string_view value);
+  std::string_view work_out_profile(const Clues& clues, const Agent& agent);
 
   const Countries* countries_;
   Recognizer recognizer_;

@@ -7,6 +7,7 @@
 
 #include "domain/link/link_key.hpp"
 #include "domain/visit/dimension.hpp"
+#include "domain/visit/subject.hpp"
 
 // A question about visits, and its answer.
 namespace tinyhop::visit {
@@ -67,7 +68,8 @@ struct Report {
   Interval interval = Interval::day;
   std::int64_t clicks = 0;
   std::int64_t imported_clicks = 0;  // Have no time or details, so a range or filter omits them.
-  std::int64_t bots = 0;  // Nothing is known of a bot but its time, so filters do not apply.
+  std::int64_t bots = 0;        // Nothing is known of a bot but its time, so filters do not apply.
+  std::int64_t unreadable = 0;  // Stored records that may bear on it. Above 0, it is inexact.
   std::vector<Point> series{};
   PerDimension<std::vector<Share>> breakdowns{};  // Largest first, but `other_value` last.
   std::vector<TopLink> top_links{};               // Unless the report is of one link.

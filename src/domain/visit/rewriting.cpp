@@ -8,20 +8,14 @@ namespace {
 constexpr std::int64_t merge_ratio = 3;
 constexpr std::int64_t cells_worth_a_row = 12;
 
-Tally sum_of(std::span<const Segment> segments, Catalog& catalog) {
-  Tally tally;
-  for (const Segment& segment : segments) unpack({segment.summary, segment.detail}, catalog, tally);
-  return tally;
-}
-
 // Takes `owed[quarter]` clicks from the profiles that say least.
 void take_from_long_tail(const Catalog& catalog, Tally& tally,
                          std::array<std::int64_t, quarters_per_day> owed) {
   std::vector<Cell> cells = tally.cells();
   std::erase_if(cells, [&](Cell c) { return c.profile == Catalog::bot || owed[c.quarter] == 0; });
   std::ranges::stable_sort(cells, std::greater(), [&](const Cell& cell) {
-    return std::ranges::count_if(catalog.profile(cell.profile), [&](std::uint32_t label) {
-      return value_of(catalog.label(label)) == other_value;
+    return std::ranges::count_if(catalog.profile(cell.profile), [&](Label label) {
+      return catalog.value_of(label) == other_value;
     });
   });
   for (const Cell& cell : cells) {
@@ -42,47 +36,43 @@ std::size_t segments_to_keep(std::span<const std::int64_t> cells, std::int64_t n
   return keep;
 }
 
-Segment merged(std::span<const Segment> segments) {
-  Catalog catalog;
-  return pack(catalog, sum_of(segments, catalog));
+bool SegmentSum::add_link(LinkId link, const Segment& visits) {
+  Tally own;
+  if (!unpack(visits.view(), catalog_, own)) return false;
+  tally_.roll_up(link, own);
+  return true;
 }
 
-Segment stripped(std::span<const Segment> segments) {
-  Catalog catalog;
-  const Tally whole = sum_of(segments, catalog);
-  Profile anyone{};
-  for (std::size_t dimension = 0; dimension < anyone.size(); ++dimension) {
-    anyone[dimension] = catalog.number_of_label(dimension, other_value);
-  }
-  const std::uint32_t person = catalog.number_of_profile(anyone);
-  Tally bare;
-  bare.leaders = whole.leaders;
-  for (const Cell& cell : whole.cells()) {
-    bare.add({cell.profile == Catalog::bot ? Catalog::bot : person, cell.quarter, cell.count});
-  }
-  return pack(catalog, bare);
-}
-
-Segment as_roll_up(LinkId link, const Segment& visits) {
-  Catalog catalog;
-  Tally tally;
-  tally.roll_up(link, sum_of({&visits, 1}, catalog));
-  return pack(catalog, tally);
-}
-
-Segment subtracted(std::span<const Segment> roll_up, LinkId link, const Segment& visits) {
-  Catalog catalog;
-  Tally tally = sum_of(roll_up, catalog);
+bool SegmentSum::subtract_link(LinkId link, const Segment& visits) {
+  Tally own;
+  if (!unpack(visits.view(), catalog_, own)) return false;
   std::array<std::int64_t, quarters_per_day> owed{};
-  for (const Cell& cell : sum_of({&visits, 1}, catalog).cells()) {
-    const std::int64_t taken = std::min(cell.count, tally.add({cell.profile, cell.quarter, 0}));
-    tally.add({cell.profile, cell.quarter, -taken});
+  for (const Cell& cell : own.cells()) {
+    const std::int64_t taken = std::min(cell.count, tally_.add({cell.profile, cell.quarter, 0}));
+    tally_.add({cell.profile, cell.quarter, -taken});
     if (cell.profile == Catalog::bot) continue;
     owed[cell.quarter] += cell.count - taken;
-    tally.leaders.add(link, -cell.count);
+    tally_.leaders.add(link, -cell.count);
   }
-  take_from_long_tail(catalog, tally, owed);
-  return pack(catalog, tally);
+  take_from_long_tail(catalog_, tally_, owed);
+  return true;
+}
+
+void SegmentSum::strip() {
+  std::vector<Label> anyone;
+  for (const DimensionNumber number : catalog_.dimensions_in_use()) {
+    if (place_of(number) == dimensions.size())
+      anyone.push_back(catalog_.label(number, other_value));
+  }
+  for (const Dimension& dimension : dimensions) {
+    anyone.push_back(catalog_.label(dimension.number, other_value));
+  }
+  const std::uint32_t person = catalog_.number_of_profile(anyone);
+  for (const Cell& cell : tally_.cells()) {
+    if (cell.profile == Catalog::bot) continue;
+    tally_.add({cell.profile, cell.quarter, -cell.count});
+    tally_.add({person, cell.quarter, cell.count});
+  }
 }
 
 }  // namespace tinyhop::visit

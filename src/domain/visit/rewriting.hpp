@@ -12,15 +12,28 @@ namespace tinyhop::visit {
 // rewritten only a few times however long the day has been busy.
 std::size_t segments_to_keep(std::span<const std::int64_t> cells, std::int64_t new_cells);
 
-Segment merged(std::span<const Segment> segments);
+// The sum of some segments. Dimensions and fields that this version does not know are carried
+// along.
+class SegmentSum {
+ public:
+  // If any of it cannot be read, returns false and adds nothing.
+  [[nodiscard]] bool add(const Segment& segment) {
+    return unpack(segment.view(), catalog_, tally_);
+  }
 
-// Only the number of visits in each quarter of an hour is left.
-Segment stripped(std::span<const Segment> segments);
+  // For a roll-up: adds or takes away a link's segment, unless that cannot be read. What the
+  // roll-up no longer names is taken from its long tail.
+  [[nodiscard]] bool add_link(LinkId link, const Segment& visits);
+  [[nodiscard]] bool subtract_link(LinkId link, const Segment& visits);
 
-// A link's segment, as a part of a roll-up.
-Segment as_roll_up(LinkId link, const Segment& visits);
+  // Leaves only the number of visits in each quarter of an hour.
+  void strip();
 
-// A roll-up less a link's segment. What the roll-up no longer names is taken from its long tail.
-Segment subtracted(std::span<const Segment> roll_up, LinkId link, const Segment& visits);
+  [[nodiscard]] Segment packed() { return pack(catalog_, tally_); }
+
+ private:
+  Catalog catalog_;
+  Tally tally_;
+};
 
 }  // namespace tinyhop::visit

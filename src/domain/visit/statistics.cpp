@@ -37,9 +37,8 @@ Result<Report> Statistics::of_link(const link::Link& link, const Query& query,
   TRY(check_range(query));
   Collector collector(query);
   const std::array subjects{Subject::of(link.id)};
-  TRY(collect(collector, subjects));
-  return with_imported(TRY(collector.report(calendar, link.created_at, clock_.now())), query,
-                       subjects);
+  const Scan scan = TRY(collect(collector, subjects));
+  return report_of(collector, scan, query, calendar, subjects, link.created_at);
 }
 
 Result<Report> Statistics::of_selection(const account::Actor& actor, account::Directory& directory,
@@ -58,24 +57,28 @@ Result<void> Statistics::erase(const account::Actor& actor, const link::Link& li
   auto entry = account::AuditEntry::of(actor, clock_.now(), "link.erase_statistics",
                                        std::string(link.key.code()));
   entry.link = link.id;
-  return repo_.erase(link.id, entry);
+  TRY(repo_.erase(link.id, entry));
+  on_erased_();
+  return {};
 }
 
 Result<Report> Statistics::of_roll_up(Subject subject, const Query& query,
                                       const Calendar& calendar) {
   Collector collector(query);
-  TRY(collect(collector, std::array{subject}));
-  const Instant now = clock_.now();
-  Report report = TRY(collector.report(calendar, now, now));
+  const std::array subjects{subject};
+  Scan scan = TRY(collect(collector, subjects));
 
   std::vector<Subject> finalists;
   for (const auto& leader : collector.leaders().top(finalist_count)) {
     finalists.push_back(Subject::of(leader.key));
   }
   Collector recount(query);
-  const auto clicks_by_link = TRY(collect(recount, finalists));
-  report.top_links = TRY(top_of(clicks_by_link));
-  return with_imported(std::move(report), query, std::array{subject});
+  const Scan by_link = TRY(collect(recount, finalists));
+  scan.unreadable += by_link.unreadable;
+  if (!scan.first_unreadable) scan.first_unreadable = by_link.first_unreadable;
+  Report report = TRY(report_of(collector, scan, query, calendar, subjects));
+  report.top_links = TRY(top_of(by_link.clicks));
+  return report;
 }
 
 Result<Report> Statistics::of_tag(AccountId owner, std::string_view tag, const Query& query,
@@ -92,28 +95,48 @@ Result<Report> Statistics::of_tag(AccountId owner, std::string_view tag, const Q
   for (const LinkId link : links) subjects.push_back(Subject::of(link));
 
   Collector collector(query);
-  const auto clicks_by_link = TRY(collect(collector, subjects));
-  const Instant now = clock_.now();
-  Report report = TRY(collector.report(calendar, now, now));
-  report.top_links = TRY(top_of(clicks_by_link));
-  return with_imported(std::move(report), query, subjects);
+  const Scan scan = TRY(collect(collector, subjects));
+  Report report = TRY(report_of(collector, scan, query, calendar, subjects));
+  report.top_links = TRY(top_of(scan.clicks));
+  return report;
 }
 
-Result<Counter<std::int64_t>> Statistics::collect(Collector& collector,
-                                                  std::span<const Subject> subjects) {
-  Counter<std::int64_t> clicks;
+Result<Statistics::Scan> Statistics::collect(Collector& collector,
+                                             std::span<const Subject> subjects) {
+  Scan scan;
   TRY(repo_.scan(subjects, collector.days(), [&](Subject subject, Day day, SegmentView segment) {
-    clicks.add(subject.id, collector.add(day, segment));
+    if (const auto clicks = collector.add(day, segment)) {
+      scan.clicks.add(subject.id, *clicks);
+    } else if (++scan.unreadable == 1) {
+      scan.first_unreadable = {subject, day};
+    }
   }));
-  if (collector.damaged_segments() > 0) {
-    log_.error("stored statistics are damaged, and were counted as far as they could be read",
-               {{"segments", collector.damaged_segments()}});
-  }
-  return clicks;
+  return scan;
 }
 
-Result<Report> Statistics::with_imported(Report report, const Query& query,
-                                         std::span<const Subject> subjects) {
+Result<Report> Statistics::report_of(const Collector& collector, const Scan& scan,
+                                     const Query& query, const Calendar& calendar,
+                                     std::span<const Subject> subjects,
+                                     std::optional<Instant> born) {
+  const Instant now = clock_.now();
+  Report report = TRY(collector.report(calendar, born.value_or(now), now));
+
+  std::optional<Subject> roll_up;
+  if (!subjects.empty() && subjects[0].scope != Subject::Scope::link) roll_up = subjects[0];
+  const Instant since = std::max<Instant>(collector.days().first, born.value_or(Instant()));
+  const std::int64_t set_aside = TRY(repo_.count_set_aside(roll_up, collector.days(), since));
+  report.unreadable = scan.unreadable + set_aside;
+  constexpr auto incomplete = UnreadableVisits::Effect::report_incomplete;
+  if (scan.first_unreadable) {
+    const auto& [subject, day] = *scan.first_unreadable;
+    unreadable_.note(incomplete, {{"records", report.unreadable},
+                                  {"scope", static_cast<int>(subject.scope)},
+                                  {"subject_id", subject.id},
+                                  {"day", day.time_since_epoch().count()}});
+  } else if (report.unreadable > 0) {
+    unreadable_.note(incomplete, {{"records", report.unreadable}});
+  }
+
   const auto is_set = [](const auto& value) { return value.has_value(); };
   if (query.from || query.to || std::ranges::any_of(query.filter, is_set)) return report;
   report.imported_clicks = TRY(repo_.imported_clicks(subjects));

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "domain/account/directory.hpp"
 #include "domain/link/link.hpp"
-#include "domain/log.hpp"
 #include "domain/visit/statistics_repo.hpp"
+#include "domain/visit/unreadable.hpp"
 
 namespace tinyhop::visit {
 
@@ -23,8 +24,10 @@ class Statistics {
   static constexpr std::size_t max_top_links = 10;
   static constexpr std::size_t max_tagged_links = 100'000;
 
-  Statistics(StatisticsRepo& repo, const Clock& clock, Log& log)
-      : repo_(repo), clock_(clock), log_(log) {}
+  // `on_erased` tells this server's VisitBuffer, before the erasure is acknowledged.
+  Statistics(StatisticsRepo& repo, const Clock& clock, UnreadableVisits& unreadable,
+             std::function<void()> on_erased)
+      : repo_(repo), clock_(clock), unreadable_(unreadable), on_erased_(std::move(on_erased)) {}
 
   Result<Report> of_link(const link::Link& link, const Query& query, const Calendar& calendar);
 
@@ -36,19 +39,26 @@ class Statistics {
   Result<void> erase(const account::Actor& actor, const link::Link& link);
 
  private:
+  struct Scan {
+    Counter<std::int64_t> clicks;  // That each subject added, by its id.
+    std::int64_t unreadable = 0;   // Segments.
+    std::optional<std::pair<Subject, Day>> first_unreadable;
+  };
+
   Result<Report> of_roll_up(Subject subject, const Query& query, const Calendar& calendar);
   Result<Report> of_tag(AccountId owner, std::string_view tag, const Query& query,
                         const Calendar& calendar);
 
-  // Returns the clicks that each subject added.
-  Result<Counter<std::int64_t>> collect(Collector& collector, std::span<const Subject> subjects);
-  Result<Report> with_imported(Report report, const Query& query,
-                               std::span<const Subject> subjects);
+  Result<Scan> collect(Collector& collector, std::span<const Subject> subjects);
+  Result<Report> report_of(const Collector& collector, const Scan& scan, const Query& query,
+                           const Calendar& calendar, std::span<const Subject> subjects,
+                           std::optional<Instant> born = {});
   Result<std::vector<TopLink>> top_of(const Counter<std::int64_t>& clicks_by_link);
 
   StatisticsRepo& repo_;
   const Clock& clock_;
-  Log& log_;
+  UnreadableVisits& unreadable_;
+  std::function<void()> on_erased_;
 };
 
 }  // namespace tinyhop::visit

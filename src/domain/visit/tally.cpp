@@ -1,7 +1,7 @@
 #include "domain/visit/tally.hpp"
 
 #include "domain/ascii.hpp"
-#include "domain/visit/profiler.hpp"
+#include "domain/visit/batch.hpp"
 
 namespace tinyhop::visit {
 namespace {
@@ -13,26 +13,77 @@ Cell cell_of(const Counter<std::uint64_t>::Entry& entry) {
 
 }  // namespace
 
-std::uint32_t Catalog::number_of_label(std::size_t dimension, std::string_view value) {
-  return number_of_label(std::string(1, static_cast<char>(dimension)).append(value));
+Label Catalog::label(DimensionNumber dimension, std::string_view value) {
+  return Label{std::uint32_t{dimension} << value_bits | values_.number_of(value)};
 }
 
-std::uint32_t Catalog::number_of_profile(const Profile& profile) {
+std::uint32_t Catalog::number_of_profile(std::span<const Label> labels) {
+  labels_.insert(labels_.end(), labels.begin(), labels.end());
+  return number_of_draft();
+}
+
+std::uint32_t Catalog::number_of_profile(std::string_view text, std::string_view order) {
+  if (text.empty()) return bot;
+  for (const char dimension : order) {
+    const std::string_view value = ascii::take_until(text, Batch::value_end);
+    labels_.push_back(label(static_cast<DimensionNumber>(dimension), value));
+  }
+  return number_of_draft();
+}
+
+std::uint32_t Catalog::number_with(std::uint32_t number, Label label) {
+  for (std::size_t at = starts_[number]; at < starts_[number + 1]; ++at) {
+    const Label other = labels_[at];
+    if (dimension_of(other) != dimension_of(label)) labels_.push_back(other);
+  }
+  labels_.push_back(label);
+  return number_of_draft();
+}
+
+std::uint32_t Catalog::number_of_draft() {
+  const auto start = static_cast<std::ptrdiff_t>(starts_.back());
+  const auto is_unknown = [](Label label) { return label == unknown_in(dimension_of(label)); };
+  labels_.erase(std::remove_if(labels_.begin() + start, labels_.end(), is_unknown), labels_.end());
+  const std::span draft(labels_.begin() + start, labels_.end());
+  if (!std::ranges::is_sorted(draft)) std::ranges::sort(draft);
+
   Fingerprint hash;
-  for (const std::uint32_t label : profile) hash.add(label);
-  const auto number =
-      profile_numbers_.number_of(hash, [&](std::uint32_t n) { return profiles_[n] == profile; });
-  if (number == profiles_.size()) profiles_.push_back(profile);
+  for (const Label label : draft) hash.add(static_cast<std::uint32_t>(label));
+  const std::uint32_t number = profile_numbers_.number_of(
+      hash, [&](std::uint32_t other) { return std::ranges::equal(profile(other), draft); });
+  if (number + 1 == starts_.size()) {
+    for (const Label label : draft) in_use_.set(dimension_of(label));
+    starts_.push_back(labels_.size());
+  }
+  labels_.resize(starts_.back());
   return number;
 }
 
-std::uint32_t Catalog::number_of_profile(std::string_view text) {
-  if (text.empty()) return bot;
-  Profile profile{};
-  for (std::size_t dimension = 0; dimension < profile.size(); ++dimension) {
-    profile[dimension] = number_of_label(dimension, ascii::take_until(text, Profiler::value_end));
+std::string_view Catalog::value_of(Label label) const {
+  return values_[static_cast<std::uint32_t>(label) % (1U << value_bits)];
+}
+
+Profile Catalog::profile(std::uint32_t number) const {
+  return Profile(labels_).subspan(starts_[number], starts_[number + 1] - starts_[number]);
+}
+
+Label Catalog::label_in(std::uint32_t number, DimensionNumber dimension) const {
+  const Profile labels = profile(number);
+  const auto found = std::ranges::find(labels, dimension, dimension_of);
+  return found == labels.end() ? unknown_in(dimension) : *found;
+}
+
+// Those that the table lacks come first, as no report here can show them.
+std::vector<DimensionNumber> Catalog::dimensions_in_use() const {
+  std::vector<DimensionNumber> numbers;
+  for (std::size_t place = 0; place < dimension_numbers; ++place) {
+    const auto number = static_cast<DimensionNumber>(place);
+    if (in_use_[number] && place_of(number) == dimensions.size()) numbers.push_back(number);
   }
-  return number_of_profile(profile);
+  for (const Dimension& dimension : dimensions) {
+    if (in_use_[dimension.number]) numbers.push_back(dimension.number);
+  }
+  return numbers;
 }
 
 void Tally::roll_up(LinkId link, const Tally& visits) {

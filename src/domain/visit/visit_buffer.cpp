@@ -16,8 +16,9 @@ std::size_t footprint_of(const Batch& batch) {
 
 }  // namespace
 
-VisitBuffer::VisitBuffer(JournalRepo& journal, Log& log, Options options)
+VisitBuffer::VisitBuffer(JournalRepo& journal, const Clock& clock, Log& log, Options options)
     : journal_(journal),
+      clock_(clock),
       log_(log),
       options_(std::move(options)),
       stride_(options_.max_buffered < 10'000 ? 1 : 64) {
@@ -38,7 +39,7 @@ void VisitBuffer::record(const Hit& hit) {
     lane.filling.add(hit.link, hit.at, lane.profiler.profile_of(hit));
     if (lane.filling.is_full()) {
       // The flush is stuck or far off. Packing here is what bounds the lane.
-      enqueue(lane.filling.seal());
+      seal(lane.filling, lane.sighting);
       full = true;
     } else if ((lane.filling.size() & (stride_ - 1)) == 0) {
       const std::size_t before = buffered_.fetch_add(stride_, std::memory_order_relaxed);
@@ -54,16 +55,31 @@ Result<void> VisitBuffer::flush() {
   const std::scoped_lock flushing(flush_mutex_);
   buffered_ = 0;
   for (Lane& lane : lanes_) {
+    std::optional<Sighting> sighting;
     {
       const std::scoped_lock lock(lane.mutex);
       if (lane.filling.size() == 0) continue;
+      sighting = lane.sighting;
       std::swap(lane.filling, lane.spare);
     }
-    enqueue(lane.spare.seal());
+    seal(lane.spare, sighting);
   }
   Result<void> stored = store_backlog();
   if (!stored && options_.shelf != nullptr) std::ignore = shelve_backlog();
   return stored;
+}
+
+Result<void> VisitBuffer::check_erasures() {
+  const std::scoped_lock checking(check_mutex_);
+  Sighting sighting{0, clock_.now(), clock_.tick()};
+  sighting.latest = TRY(journal_.latest_erasure());
+  for (Lane& lane : lanes_) {
+    const std::scoped_lock lock(lane.mutex);
+    const bool is_news = !lane.sighting || lane.sighting->latest != sighting.latest;
+    if (is_news && lane.filling.size() > 0) seal(lane.filling, lane.sighting);
+    lane.sighting = sighting;
+  }
+  return {};
 }
 
 bool VisitBuffer::shelve() {
@@ -78,6 +94,12 @@ std::int64_t VisitBuffer::waiting() {
     clicks += static_cast<std::int64_t>(lane.filling.size());
   }
   return clicks + enqueued_;
+}
+
+void VisitBuffer::seal(BatchBuilder& builder, const std::optional<Sighting>& sighting) {
+  std::optional<ErasureCheck> check;
+  if (sighting) check = {sighting->latest, sighting->at, clock_.tick() - sighting->tick};
+  enqueue(builder.seal(check));
 }
 
 void VisitBuffer::enqueue(Batch batch) {

@@ -4,29 +4,17 @@
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "domain/log.hpp"
 #include "domain/result.hpp"
-#include "domain/visit/batch.hpp"
+#include "domain/visit/journal_repo.hpp"
 #include "domain/visit/profiler.hpp"
 #include "domain/visit/visit_sink.hpp"
 
 namespace tinyhop::visit {
-
-// Where clicks become durable. Calls may block, and are safe from any thread.
-class JournalRepo {
- public:
-  // Longer than any outage that a server could outlast with a batch still to repeat.
-  static constexpr std::chrono::days writer_memory{30};
-
-  virtual ~JournalRepo() = default;
-
-  // Stores the batches in one commit, leaving out any whose sequence is not above the last one
-  // stored for its writer. So after a failure, the same call can be repeated, by any instance.
-  virtual Result<void> append(std::span<const Batch> batches) = 0;
-};
 
 // Where copies of batches outlive their writer while the journal is down. Calls may block.
 //
@@ -58,13 +46,18 @@ class VisitBuffer final : public VisitSink {
     Shelf* shelf = nullptr;
   };
 
-  VisitBuffer(JournalRepo& journal, Log& log, Options options);
+  VisitBuffer(JournalRepo& journal, const Clock& clock, Log& log, Options options);
 
   void record(const Hit& hit) override;
   [[nodiscard]] bool blocks() const override { return options_.write_through; }
 
   // On success, every click recorded before the call is durable. Safe from any thread.
   Result<void> flush();
+
+  // Ends the open batches if statistics have been erased since the last call, so that later clicks
+  // are known to be later. To be called before recording, a few times a second, and after an
+  // erasure. Safe from any thread.
+  Result<void> check_erasures();
 
   // Copies what a failed flush left to the shelf, as that flush has tried to. True if all is there.
   bool shelve();
@@ -77,23 +70,33 @@ class VisitBuffer final : public VisitSink {
   [[nodiscard]] std::int64_t dropped() const { return dropped_; }
 
  private:
+  // When the latest erasure was last asked for.
+  struct Sighting {
+    std::int64_t latest;
+    Instant at;
+    Tick tick;
+  };
+
   // Each thread keeps to one lane, so its lock is contended only for the swap of a flush.
   struct alignas(64) Lane {
     explicit Lane(const Countries* countries) : profiler(countries) {}
 
     std::mutex mutex;
     Profiler profiler;
+    std::optional<Sighting> sighting;
     BatchBuilder filling;
     BatchBuilder spare;  // Guarded by `flush_mutex_` instead.
   };
 
   Lane& own_lane();
+  void seal(BatchBuilder& builder, const std::optional<Sighting>& sighting);
   void enqueue(Batch batch);
   Result<void> store_backlog();
   Result<void> shelve_backlog();
   std::vector<Batch> copy_backlog_after(std::int64_t sequence);
 
   JournalRepo& journal_;
+  const Clock& clock_;
   Log& log_;
   Options options_;
   std::deque<Lane> lanes_;
@@ -103,6 +106,7 @@ class VisitBuffer final : public VisitSink {
   std::atomic<std::int64_t> enqueued_ = 0;
   std::atomic<std::int64_t> flushed_ = 0;
 
+  std::mutex check_mutex_;  // One check at a time, so that none undoes a later one.
   std::mutex flush_mutex_;  // One flush at a time keeps the batches in sequence.
 
   std::mutex backlog_mutex_;  // Guards the three below.

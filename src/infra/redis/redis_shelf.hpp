@@ -2,6 +2,7 @@
 
 #include <stop_token>
 
+#include "domain/visit/unreadable.hpp"
 #include "domain/visit/visit_buffer.hpp"
 #include "infra/redis/client.hpp"
 
@@ -10,18 +11,21 @@ namespace tinyhop::redis {
 // Batches of clicks, in a sorted set for each writer. None has a TTL, so none is evicted.
 class RedisShelf final : public visit::Shelf {
  public:
-  RedisShelf(Client& client, std::string_view prefix, const Clock& clock, Log& log)
-      : client_(client), sizes_key_(std::string(prefix) + "clicks"), clock_(clock), log_(log) {}
+  RedisShelf(Client& client, std::string_view prefix, const Clock& clock)
+      : client_(client), sizes_key_(std::string(prefix) + "clicks"), clock_(clock) {}
 
   Result<std::int64_t> last_of(std::int64_t writer) override;
   Result<void> put(std::int64_t last, std::span<const visit::Batch> batches) override;
 
-  // Moves every writer's batches to the journal. Any number of instances may do so at once.
-  Result<void> empty_into(visit::JournalRepo& journal, const std::stop_token& stop);
+  // Moves every writer's batches to the journal, where those that cannot be read are set aside. Any
+  // number of instances may do so at once.
+  Result<void> empty_into(visit::JournalRepo& journal, visit::UnreadableVisits& unreadable,
+                          const std::stop_token& stop);
 
  private:
   // Returns whether there were any.
-  Result<bool> move_oldest(const std::string& writer, visit::JournalRepo& journal);
+  Result<bool> move_oldest(const std::string& writer, visit::JournalRepo& journal,
+                           visit::UnreadableVisits& unreadable);
 
   [[nodiscard]] std::string shelf_key(const std::string& writer) const {
     return sizes_key_ + ':' + writer;
@@ -30,7 +34,6 @@ class RedisShelf final : public visit::Shelf {
   Client& client_;
   std::string sizes_key_;
   const Clock& clock_;
-  Log& log_;
 };
 
 }  // namespace tinyhop::redis

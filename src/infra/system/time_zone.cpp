@@ -1,6 +1,9 @@
 #include "infra/system/time_zone.hpp"
 
+#include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <map>
 
 #include "domain/ascii.hpp"
 
@@ -10,6 +13,12 @@ namespace {
 using visit::Interval;
 using visit::Quarters;
 
+// Where cctz looks too.
+std::filesystem::path zone_folder() {
+  const char* given = std::getenv("TZDIR");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return given != nullptr && *given != '\0' ? given : "/usr/share/zoneinfo";
+}
+
 // cctz takes any path for a name, and remembers every name that it is asked for, also a wrong one.
 bool is_installed_zone(std::string_view name) {
   const bool well_formed =
@@ -18,8 +27,34 @@ bool is_installed_zone(std::string_view name) {
         return ascii::is_alphanumeric(c) || c == '/' || c == '_' || c == '-' || c == '+';
       });
   std::error_code ignored;
-  return well_formed && name != "localtime" &&
-         is_regular_file(std::filesystem::path("/usr/share/zoneinfo") / name, ignored);
+  return well_formed && name != "localtime" && is_regular_file(zone_folder() / name, ignored);
+}
+
+using ZoneAliases = std::map<std::string, std::string, std::less<>>;
+
+// Newer systems have no file for a zone's old names unless `tzdata-legacy` is installed. Their
+// source of the whole database still has each, as a line such as `L Asia/Kolkata Asia/Calcutta`.
+ZoneAliases read_zone_aliases() {
+  ZoneAliases aliases;
+  std::ifstream source(zone_folder() / "tzdata.zi");
+  for (std::string line; std::getline(source, line);) {
+    if (!line.starts_with("L ")) continue;
+    const std::vector<std::string> words = ascii::split(line, ' ');
+    if (words.size() >= 3) aliases.emplace(words[2], words[1]);
+  }
+  return aliases;
+}
+
+std::optional<std::string> installed_name_of(std::string_view name) {
+  constexpr int longest_chain = 4;  // An alias may name another alias.
+  for (int step = 0; step <= longest_chain; ++step) {
+    if (is_installed_zone(name)) return std::string(name);
+    static const ZoneAliases aliases = read_zone_aliases();
+    const auto alias = aliases.find(name);
+    if (alias == aliases.end()) break;
+    name = alias->second;
+  }
+  return std::nullopt;
 }
 
 cctz::civil_day first_day_of(Interval interval, cctz::civil_day day) {
@@ -33,8 +68,9 @@ cctz::civil_day first_day_of(Interval interval, cctz::civil_day day) {
 Result<TimeZone> TimeZone::named(std::string_view name) {
   TimeZone found;
   if (name == "UTC") return found;
-  if (is_installed_zone(name) && cctz::load_time_zone(std::string(name), &found.zone_))
-    return found;
+  found.name_ = name;
+  const std::optional<std::string> installed = installed_name_of(name);
+  if (installed && cctz::load_time_zone(*installed, &found.zone_)) return found;
   return Error{Fault::invalid, "must be the IANA name of a time zone, such as Europe/Berlin"};
 }
 

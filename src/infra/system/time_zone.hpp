@@ -13,9 +13,11 @@ namespace tinyhop::system {
 // A zone of the system's IANA database; UTC by default.
 class TimeZone final : public visit::Calendar {
  public:
+  // By its present name or an old one, such as `Asia/Calcutta`.
   static Result<TimeZone> named(std::string_view name);
 
-  [[nodiscard]] std::string name() const { return zone_.name(); }
+  // As it was asked for.
+  [[nodiscard]] const std::string& name() const { return name_; }
 
   // RFC 3339 with this zone's offset.
   [[nodiscard]] std::string text_of(Instant instant) const;
@@ -31,6 +33,7 @@ class TimeZone final : public visit::Calendar {
   [[nodiscard]] bool starts_an_hour(Instant quarter) const;
   [[nodiscard]] Instant first_instant_of(cctz::civil_day day) const;
 
+  std::string name_ = "UTC";
   cctz::time_zone zone_;
 };
 

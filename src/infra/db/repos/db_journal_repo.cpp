@@ -12,13 +12,25 @@ Result<void> DbJournalRepo::append(std::span<const visit::Batch> batches) {
              SET sequence = excluded.sequence, stored_at = excluded.stored_at
              WHERE visit_writers.sequence < excluded.sequence)",
           {batch.id.writer, batch.id.sequence, now});
-      if (advanced == 0) continue;
-      transaction.sql.run(
-          R"(INSERT INTO visit_journal (writer, sequence, state, stored_at, links, weight, payload)
-             VALUES ($1, $2, 0, $3, $4, $5, $6))",
-          {batch.id.writer, batch.id.sequence, now, batch.links, batch.weight,
-           Blob{batch.payload}});
+      if (advanced > 0) {
+        transaction.sql.run(
+            R"(INSERT INTO visit_journal (writer, sequence, state, stored_at, links, weight, payload)
+               VALUES ($1, $2, $3, $4, $5, $6, $7))",
+            {batch.id.writer, batch.id.sequence, batch.is_unreadable ? 2 : 0, now, batch.links,
+             batch.weight, Blob{batch.payload}});
+      } else if (!batch.is_unreadable) {
+        transaction.sql.run(
+            R"(UPDATE visit_journal SET state = 0, links = $3, weight = $4, payload = $5
+               WHERE writer = $1 AND sequence = $2 AND state = 2)",
+            {batch.id.writer, batch.id.sequence, batch.links, batch.weight, Blob{batch.payload}});
+      }
     }
+  });
+}
+
+Result<std::int64_t> DbJournalRepo::latest_erasure() {
+  return database_.read([](Connection& sql) {
+    return sql.one("SELECT erasures FROM visit_fold", {}, first_column<std::int64_t>).value();
   });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/visit/visit_buffer.hpp"
+#include "domain/visit/journal_repo.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {
@@ -10,6 +10,7 @@ class DbJournalRepo final : public visit::JournalRepo {
   DbJournalRepo(Database& database, const Clock& clock) : database_(database), clock_(clock) {}
 
   Result<void> append(std::span<const visit::Batch> batches) override;
+  Result<std::int64_t> latest_erasure() override;
 
  private:
   Database& database_;

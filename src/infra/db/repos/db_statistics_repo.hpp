@@ -11,6 +11,8 @@ class DbStatisticsRepo final : public visit::StatisticsRepo {
 
   Result<void> scan(std::span<const visit::Subject> subjects, const visit::DayRange& days,
                     const SegmentHandler& on_segment) override;
+  Result<std::int64_t> count_set_aside(const std::optional<visit::Subject>& roll_up,
+                                       const visit::DayRange& days, Instant stored_since) override;
   Result<std::int64_t> imported_clicks(std::span<const visit::Subject> subjects) override;
   Result<std::vector<LinkId>> links_tagged(AccountId owner, std::string_view tag,
                                            std::size_t limit) override;

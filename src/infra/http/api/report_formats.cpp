@@ -16,6 +16,7 @@ void add_report(object& json, const visit::Report& report, const system::TimeZon
   json["clicks"] = report.clicks;
   json["imported_clicks"] = report.imported_clicks;
   json["bots"] = report.bots;
+  json["unreadable"] = report.unreadable;
   json["series"] = json_array(report.series, [&](const visit::Point& point) {
     return object{{"start", zone.text_of(point.start)}, {"clicks", point.clicks}};
   });
@@ -56,6 +57,7 @@ std::string report_csv(const visit::Report& report, const system::TimeZone& zone
   add("total", "people", report.clicks);
   if (report.imported_clicks > 0) add("imported", "people", report.imported_clicks);
   add("total", "bots", report.bots);
+  if (report.unreadable > 0) add("unreadable", "records", report.unreadable);
   for (const auto& point : report.series) {
     add(name_of(report.interval), zone.text_of(point.start), point.clicks);
   }

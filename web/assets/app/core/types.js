@@ -63,6 +63,7 @@
  *   clicks: number,
  *   imported_clicks: number,
  *   bots: number,
+ *   unreadable: number,
  *   interval: Interval,
  *   series: Point[],
  *   top_links?: Pick<Link, "code" | "domain" | "title" | "clicks">[],

@@ -23,7 +23,9 @@ function draw(report) {
   const live = h("p", "live muted", `Live · ${timeZone}`);
   const advice =
     "Share the link, choose a longer range or remove a filter. New clicks show up here.";
+  const warning = "Some stored statistics cannot be read, so these figures may be incomplete.";
   return [
+    report.unreadable > 0 && h("p", "notice warning", warning),
     h(
       "section",
       "card overview",
