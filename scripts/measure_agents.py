@@ -19,7 +19,7 @@ BROWSERS = (
 CLASSIFIER = """
 #include <iostream>
 #include <string>
-#include "domain/visit/agent.cpp"
+#include "domain/visit/record/agent.cpp"
 int main() {
   for (std::string line; std::getline(std::cin, line);)
     std::cout << tinyhop::visit::classify_agent(line).is_bot;

@@ -4,7 +4,7 @@
 //   stock_clicks database=FILE rows=NEW_FILE clicks=N
 #include <random>
 
-#include "domain/visit/visit_buffer.hpp"
+#include "domain/visit/record/visit_buffer.hpp"
 #include "infra/db/open.hpp"
 #include "infra/db/repos/db_fold_repo.hpp"
 #include "infra/db/repos/db_journal_repo.hpp"
@@ -88,7 +88,7 @@ std::string stock(const Arguments& arguments) {
   visit::UnreadableVisits unreadable(log);
   db::DbFoldRepo folds(database, clock, unreadable);
   visit::VisitBuffer buffer(journal, clock, log, {});
-  visit::Folder folder(folds, clock, log, unreadable);
+  visit::ClickAggregator aggregator(folds, clock, log, unreadable);
   const auto rows_driver = driver_of("rows", db::IfMissing::create);
   const auto rows = create_row_table(*rows_driver);
   const LinkId link = or_throw(database.read([](db::Connection& sql) {
@@ -96,7 +96,7 @@ std::string stock(const Arguments& arguments) {
   }));
 
   Crowd crowd;
-  visit::Profiler profiler(nullptr);
+  visit::VisitorClassifier classifier(nullptr);
   const std::int64_t clicks = arguments.integer("clicks");
   const Instant start = clock.now() - stocked_period;
   rows->run("BEGIN");
@@ -104,13 +104,13 @@ std::string stock(const Arguments& arguments) {
     const visit::Hit hit = crowd.next(link, start + Duration(stocked_period) * done / clicks);
     buffer.record(hit);
     db::Params row{hit.link, hit.at};
-    for (std::string_view profile = profiler.profile_of(hit); row.size() < 8;) {
+    for (std::string_view profile = classifier.profile_of(hit); row.size() < 8;) {
       row.emplace_back(ascii::take_until(profile, visit::Batch::value_end));
     }
     rows->run("INSERT INTO clicks VALUES ($1, $2, $3, $4, $5, $6, $7, $8)", row);
     if (done % clicks_per_fold == 0 || done == clicks) {
       or_throw(buffer.flush());
-      or_throw(folder.fold_all());
+      or_throw(aggregator.fold_all());
     }
   }
   rows->run("COMMIT");

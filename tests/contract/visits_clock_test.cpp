@@ -87,7 +87,7 @@ TEST_P(VisitClocks, AStopFoldsWhatAWrongClockStored) {
   node.click(1);
   must(node.buffer.flush());
   jump(clock, -GetParam());
-  must(node.folder.fold_all());
+  must(node.aggregator.fold_all());
   EXPECT_EQ(node.total(), 1);
 }
 
@@ -108,7 +108,7 @@ TEST_P(VisitClocks, ARepeatedBatchIsKnownThoughAClockWasYearsOff) {
   ASSERT_FALSE(peer.buffer.flush());
   node.drain();
   jump(clock, 10'000 * GetParam());
-  must(node.folder.tidy({}));
+  must(node.aggregator.tidy({}));
   peer.journal.loses_answers = false;
   EXPECT_EQ(settled_total(), 1);
 
@@ -120,7 +120,7 @@ TEST_P(VisitClocks, ARepeatedBatchIsKnownThoughAClockWasYearsOff) {
 
 TEST_P(VisitClocks, RetentionFollowsALeapAheadOnlyOnceItHasLastedADay) {
   const auto named_after_tidying = [&] {
-    must(node.folder.tidy(days(30)));
+    must(node.aggregator.tidy(days(30)));
     return must(node.report(first, {.filter = {"a.example"}})).clicks;
   };
   node.click(1, "https://a.example/");

@@ -62,7 +62,7 @@ class History {
       node->journal.loses_answers = false;
     } else if (kind < 80) {
       must(node->buffer.check_erasures());
-      must(node->folder.fold_all());
+      must(node->aggregator.fold_all());
     } else if (kind < 88) {
       fold_one_step(*node);
     } else if (kind < 91) {
@@ -122,7 +122,7 @@ class History {
 
   // What an instance leaves behind if it dies during a fold.
   static void fold_one_step(VisitNode& node) {
-    const Claim claim = must(node.folds.claim(any_of({1, 1 << 20})));
+    const FoldClaim claim = must(node.folds.claim(any_of({1, 1 << 20})));
     Fold fold(claim.batches, claim.done_through, 1 + any_below(2));
     fold.advance();
     RC_ASSERT(must(node.folds.store_step(claim.number, fold)));

@@ -36,7 +36,7 @@ TEST_F(Visits, AreStoredOnceWhenACommitIsRepeatedEvenAfterItsFold) {
 TEST_F(Visits, AreFoldedAtOnceUnderLightTraffic) {
   node.click(1);
   must(node.buffer.flush());
-  must(peer.folder.fold_if_due());
+  must(peer.aggregator.fold_if_due());
   EXPECT_EQ(node.total(), 1);
   EXPECT_EQ(node.number("SELECT count(*) FROM visit_journal"), 0);
 }
@@ -44,10 +44,10 @@ TEST_F(Visits, AreFoldedAtOnceUnderLightTraffic) {
 TEST_F(Visits, AreLeftToGatherUntilHeavyTrafficEnds) {
   for (int link = 1; link <= 6000; ++link) node.click(link);
   must(node.buffer.flush());
-  must(node.folder.fold_if_due());
+  must(node.aggregator.fold_if_due());
   EXPECT_EQ(node.total(), 0);
   clock.advance(2s);
-  must(node.folder.fold_if_due());
+  must(node.aggregator.fold_if_due());
   EXPECT_EQ(node.total(), 6000);
 }
 
@@ -57,22 +57,22 @@ TEST_F(Visits, WaitAtMostAMinuteUnderHeavyTraffic) {
   clock.advance(60s);
   for (int link = 1; link <= 6000; ++link) node.click(link);
   must(node.buffer.flush());
-  must(node.folder.fold_if_due());
+  must(node.aggregator.fold_if_due());
   EXPECT_EQ(node.total(), 6001);
 }
 
 TEST_F(Visits, OfAStalledFoldAreTakenOverAndNotCountedAgainWhenItWakes) {
   for (int link = 1; link <= 3; ++link) node.click(link);
   must(node.buffer.flush());
-  const Claim claim = must(node.folds.claim(1));
+  const FoldClaim claim = must(node.folds.claim(1));
   Fold stalled(claim.batches, claim.done_through, 1);
   stalled.advance();
   ASSERT_TRUE(must(node.folds.store_step(claim.number, stalled)));
 
-  must(peer.folder.fold_if_due());
+  must(peer.aggregator.fold_if_due());
   EXPECT_EQ(node.total(), 1);
   clock.advance(2s);
-  must(peer.folder.fold_if_due());
+  must(peer.aggregator.fold_if_due());
   stalled.advance();
   EXPECT_FALSE(must(node.folds.store_step(claim.number, stalled)));
   EXPECT_EQ(node.total(), 3);
@@ -123,7 +123,7 @@ TEST_F(Visits, LoseTheirDetailButNotTheirNumberToRetention) {
   clock.advance(days(31));
   node.click(1, "https://new.example/");
   node.drain();
-  must(node.folder.tidy(days(30)));
+  must(node.aggregator.tidy(days(30)));
 
   for (const Report& report : {must(node.report(first)), must(node.report(Selection{"1"})),
                                must(node.report(Selection{}))}) {

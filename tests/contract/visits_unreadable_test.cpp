@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "domain/visit/parked_batch.hpp"
+#include "domain/visit/record/parked_batch.hpp"
 #include "support/visit_node.hpp"
 #include "support/visit_records.hpp"
 
@@ -39,7 +39,7 @@ class UnreadableRecords : public ::testing::Test {
   }
 
   void retry(std::optional<Duration> retention = {}) {
-    must(node.folder.tidy(retention));
+    must(node.aggregator.tidy(retention));
     node.drain();
   }
 
@@ -86,7 +86,7 @@ TEST_F(UnreadableRecords, ABatchIsSetAsideWithoutStoppingTheRestAndThenCountedOn
 TEST_F(UnreadableRecords, ABatchThatANewerServerBeganToFoldIsCountedOnce) {
   click_each();
   must(node.buffer.flush());
-  const Claim claim = must(node.folds.claim(1));
+  const FoldClaim claim = must(node.folds.claim(1));
   Fold newer(claim.batches, claim.done_through, 1);
   newer.advance();
   ASSERT_TRUE(must(node.folds.store_step(claim.number, newer)));

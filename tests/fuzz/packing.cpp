@@ -2,9 +2,9 @@
 #include <deque>
 
 #include "domain/link/packed_options.hpp"
-#include "domain/visit/collector.hpp"
-#include "domain/visit/fold.hpp"
-#include "domain/visit/parked_batch.hpp"
+#include "domain/visit/record/parked_batch.hpp"
+#include "domain/visit/report/report_builder.hpp"
+#include "domain/visit/store/fold.hpp"
 #include "fuzz/fuzzer.hpp"
 
 namespace tinyhop::visit {
@@ -88,7 +88,7 @@ void check_segment(std::string_view bytes) {
   Tally read;
   const SegmentView stored{.summary = in.text(), .detail = in.text()};
   const Query filtered{.filter = {"news.example"}};
-  const bool is_answered = Collector(filtered).add(Day(), stored).has_value();
+  const bool is_answered = ReportBuilder(filtered).add(Day(), stored).has_value();
   if (!unpack(stored, catalog, read)) {
     REQUIRE(read.cells().empty() && read.leaders.entries().empty() && read.unknown_fields.empty());
     return;

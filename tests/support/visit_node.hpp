@@ -1,7 +1,7 @@
 #pragma once
 
-#include "domain/visit/statistics.hpp"
-#include "domain/visit/visit_buffer.hpp"
+#include "domain/visit/record/visit_buffer.hpp"
+#include "domain/visit/report/statistics.hpp"
 #include "infra/db/repos/db_fold_repo.hpp"
 #include "infra/db/repos/db_journal_repo.hpp"
 #include "infra/db/repos/db_statistics_repo.hpp"
@@ -73,7 +73,7 @@ struct VisitNode final : account::Directory {
 
   void drain() {
     must(buffer.flush());
-    must(folder.fold_all());
+    must(aggregator.fold_all());
   }
 
   Result<visit::Report> report(LinkId link, const visit::Query& query = {},
@@ -120,7 +120,7 @@ struct VisitNode final : account::Directory {
   DoubtfulJournal journal{stored_journal};
   visit::VisitBuffer buffer;
   db::DbFoldRepo folds{instance.database, clock, unreadable};
-  visit::Folder folder{folds, clock, instance.log, unreadable};
+  visit::ClickAggregator aggregator{folds, clock, instance.log, unreadable};
   db::DbStatisticsRepo segments{instance.database};
   visit::Statistics statistics{segments, clock, unreadable,
                                [this] { must(buffer.check_erasures()); }};

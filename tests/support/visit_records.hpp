@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "domain/tagged.hpp"
-#include "domain/visit/fold.hpp"
+#include "domain/visit/store/fold.hpp"
 
 // Records of visits as other versions write them.
 namespace tinyhop::testing {

@@ -3,11 +3,11 @@
 
 #include <numeric>
 
-#include "domain/visit/collector.hpp"
-#include "domain/visit/fold.hpp"
-#include "domain/visit/long_tail.hpp"
-#include "domain/visit/rewriting.hpp"
-#include "domain/visit/visit_buffer.hpp"
+#include "domain/visit/record/visit_buffer.hpp"
+#include "domain/visit/report/report_builder.hpp"
+#include "domain/visit/store/fold.hpp"
+#include "domain/visit/store/long_tail.hpp"
+#include "domain/visit/store/segment_sum.hpp"
 #include "support/fakes.hpp"
 #include "support/visit_records.hpp"
 #include "support/visitors.hpp"
@@ -213,7 +213,7 @@ RC_GTEST_PROP(DamagedBytes, OfASegmentAreRefusedWholeOrMergedIntoASoundOne, ()) 
   std::string& part = *rc::gen::arbitrary<bool>() ? stored.segment.summary : stored.segment.detail;
   part = damaged(part);
   const Query query{.filter = {"r1"}};
-  Collector(query).add(stored.day, stored.segment.view());
+  ReportBuilder(query).add(stored.day, stored.segment.view());
 
   SegmentSum sum;
   const bool is_read = sum.add(stored.segment);

@@ -6,10 +6,10 @@
 
 #include <map>
 
-#include "domain/visit/collector.hpp"
-#include "domain/visit/long_tail.hpp"
-#include "domain/visit/parked_batch.hpp"
-#include "domain/visit/rewriting.hpp"
+#include "domain/visit/record/parked_batch.hpp"
+#include "domain/visit/report/report_builder.hpp"
+#include "domain/visit/store/long_tail.hpp"
+#include "domain/visit/store/segment_sum.hpp"
 #include "infra/system/time_zone.hpp"
 #include "support/results.hpp"
 
@@ -29,9 +29,9 @@ constexpr DimensionNumber future_dimension = 200;
 
 Figures figures_of(const Segment& segment, const Filter& filter = {}) {
   const Query query{.filter = filter};
-  Collector collector(query);
-  EXPECT_TRUE(collector.add(new_year, segment.view()));
-  const Report report = testing::must(collector.report(system::TimeZone(), new_year, new_year));
+  ReportBuilder builder(query);
+  EXPECT_TRUE(builder.add(new_year, segment.view()));
+  const Report report = testing::must(builder.report(system::TimeZone(), new_year, new_year));
   Figures figures{{"clicks", report.clicks}, {"bots", report.bots}};
   for (std::size_t place = 0; place < dimensions.size(); ++place) {
     for (const Share& share : report.breakdowns[place]) {
@@ -178,7 +178,7 @@ TEST(VisitRecords, AreRefusedWhereverTheyAreCutShort) {
       cuts.push_back({summary, detail.substr(0, at)});
     for (const SegmentView cut : cuts) {
       EXPECT_FALSE(is_readable(cut));
-      EXPECT_FALSE(Collector(filtered).add(new_year, cut));
+      EXPECT_FALSE(ReportBuilder(filtered).add(new_year, cut));
     }
   }
   const std::string batch = batch_in_dimensions({0}, {"a\t", "b\t"}, new_year).payload;

@@ -5,8 +5,8 @@
 #include <fstream>
 
 #include "domain/ascii.hpp"
-#include "domain/visit/batch.hpp"
-#include "domain/visit/profiler.hpp"
+#include "domain/visit/record/batch.hpp"
+#include "domain/visit/record/visitor_classifier.hpp"
 #include "infra/geo/mmdb_countries.hpp"
 #include "infra/system/time_text.hpp"
 #include "infra/system/time_zone.hpp"
@@ -82,10 +82,10 @@ TEST(Agent, IsNotMisledByTheNameOfAPhoneOrACarrier) {
 
 std::string value_in(std::size_t dimension, Hit hit, const Countries* countries = nullptr) {
   hit.user_agent = testing::chrome_on_windows;
-  return ascii::split(Profiler(countries).profile_of(hit), Batch::value_end).at(dimension);
+  return ascii::split(VisitorClassifier(countries).profile_of(hit), Batch::value_end).at(dimension);
 }
 
-TEST(Profiler, KeepsOnlyTheHostOfAReferrer) {
+TEST(VisitorClassifier, KeepsOnlyTheHostOfAReferrer) {
   const auto referrer = [](std::string_view url) { return value_in(0, {.referrer = url}); };
   EXPECT_EQ(referrer("https://WWW.News.Example.:8443/a?user=ana#top"), "news.example");
   EXPECT_EQ(referrer("android-app://com.example.mail/"), "com.example.mail");
@@ -96,17 +96,17 @@ TEST(Profiler, KeepsOnlyTheHostOfAReferrer) {
   }
 }
 
-TEST(Profiler, KeepsTheFirstLanguageWithoutItsRegion) {
+TEST(VisitorClassifier, KeepsTheFirstLanguageWithoutItsRegion) {
   EXPECT_EQ(value_in(1, {.accept_language = "PT-br,en;q=0.8"}), "pt");
   EXPECT_EQ(value_in(1, {.accept_language = "fil"}), "fil");
   EXPECT_EQ(value_in(1, {.accept_language = "*"}), "");
   EXPECT_EQ(value_in(1, {.accept_language = "english"}), "");
 }
 
-TEST(Profiler, TakesAProbeByABrowserForABot) {
-  EXPECT_EQ(
-      Profiler(nullptr).profile_of({.is_probe = true, .user_agent = testing::safari_on_iphone}),
-      "");
+TEST(VisitorClassifier, TakesAProbeByABrowserForABot) {
+  EXPECT_EQ(VisitorClassifier(nullptr).profile_of(
+                {.is_probe = true, .user_agent = testing::safari_on_iphone}),
+            "");
 }
 
 TEST(Memo, WorksEachAnswerOutOnceUntilItIsFull) {

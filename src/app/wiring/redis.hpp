@@ -7,7 +7,7 @@
 #include "domain/limit/ledger.hpp"
 #include "domain/link/route.hpp"
 #include "infra/redis/invalidator.hpp"
-#include "infra/redis/redis_shelf.hpp"
+#include "infra/redis/redis_click_spill.hpp"
 #include "infra/system/periodic.hpp"
 
 namespace tinyhop::app {
@@ -23,7 +23,7 @@ class Redis {
 
   std::unique_ptr<link::RouteRepo> shared_routes(link::RouteRepo& source, link::RouteRepo& primary);
   std::unique_ptr<limit::Ledger> shared_ledger(std::unique_ptr<limit::Ledger> local);
-  redis::RedisShelf& shelf() { return shelf_; }
+  redis::RedisClickSpill& spill() { return spill_; }
 
   [[nodiscard]] bool is_up() const { return client_.is_up(); }
   const redis::Counters& counters() { return client_.counters(); }
@@ -34,7 +34,7 @@ class Redis {
   std::string prefix_;  // Of every key. It differs between databases, so that they can share Redis.
   redis::Client client_;
   redis::Invalidator invalidator_{client_, prefix_, core_.database, core_.clock, core_.random};
-  redis::RedisShelf shelf_{client_, prefix_, core_.clock};
+  redis::RedisClickSpill spill_{client_, prefix_, core_.clock};
   std::deque<system::Periodic> jobs_;
 };
 

@@ -25,7 +25,7 @@ Visits::Visits(Core& core, std::unique_ptr<visit::Countries> countries)
                    [this] {
                      if (flushing_) flushing_->wake();
                    },
-               .shelf = core.redis != nullptr ? &core.redis->shelf() : nullptr}) {}
+               .spill = core.redis != nullptr ? &core.redis->spill() : nullptr}) {}
 
 void Visits::start() {
   using namespace std::chrono_literals;
@@ -37,16 +37,16 @@ void Visits::start() {
   folding_.emplace("visits-fold", 250ms, core_.log,
                    [this](const std::stop_token& stop) -> Result<void> {
                      TRY(buffer_.check_erasures());
-                     return folder_.fold_if_due(stop);
+                     return aggregator_.fold_if_due(stop);
                    });
   tidying_.emplace("visits-tidy", 10min, core_.log,
                    [this, retention = settings.retention](const std::stop_token& stop) {
-                     return folder_.tidy(retention, stop);
+                     return aggregator_.tidy(retention, stop);
                    });
   tidying_->wake();
   if (core_.redis == nullptr) return;
   recovering_.emplace("visits-recover", 1s, core_.log, [this](const std::stop_token& stop) {
-    return core_.redis->shelf().empty_into(journal_, unreadable_, stop);
+    return core_.redis->spill().empty_into(journal_, unreadable_, stop);
   });
 }
 
@@ -57,8 +57,8 @@ Result<void> Visits::drain() {
   tidying_.reset();
   folding_.reset();
   recovering_.reset();
-  if (flushed) return folder_.fold_all();
-  if (!buffer_.shelve()) return flushed;
+  if (flushed) return aggregator_.fold_all();
+  if (!buffer_.spill()) return flushed;
   core_.log.warn("the last clicks wait in Redis for the database to return");
   return {};
 }

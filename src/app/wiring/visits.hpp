@@ -5,8 +5,8 @@
 #include <tuple>
 
 #include "app/wiring/core.hpp"
-#include "domain/visit/statistics.hpp"
-#include "domain/visit/visit_buffer.hpp"
+#include "domain/visit/record/visit_buffer.hpp"
+#include "domain/visit/report/statistics.hpp"
 #include "infra/db/repos/db_fold_repo.hpp"
 #include "infra/db/repos/db_journal_repo.hpp"
 #include "infra/db/repos/db_statistics_repo.hpp"
@@ -47,7 +47,7 @@ class Visits {
                         webhook::click_events(core_.outbox, core_.clock)};
   db::DbStatisticsRepo segments_{core_.database};
   visit::VisitBuffer buffer_;
-  visit::Folder folder_{folds_, core_.clock, core_.log, unreadable_};
+  visit::ClickAggregator aggregator_{folds_, core_.clock, core_.log, unreadable_};
   // If this check fails, the one before the next fold makes up for it.
   visit::Statistics statistics_{segments_, core_.clock, unreadable_,
                                 [this] { std::ignore = buffer_.check_erasures(); }};

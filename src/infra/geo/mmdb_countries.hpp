@@ -4,7 +4,7 @@
 #include <string>
 
 #include "domain/result.hpp"
-#include "domain/visit/profiler.hpp"
+#include "domain/visit/record/visitor_classifier.hpp"
 
 namespace tinyhop::geo {
 

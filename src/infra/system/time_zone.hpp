@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "domain/result.hpp"
-#include "domain/visit/report.hpp"
+#include "domain/visit/report/report.hpp"
 
 namespace tinyhop::system {
 

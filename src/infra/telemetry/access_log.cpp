@@ -1,6 +1,6 @@
 #include "infra/telemetry/access_log.hpp"
 
-#include "domain/visit/agent.hpp"
+#include "domain/visit/record/agent.hpp"
 
 namespace tinyhop::telemetry {
 

@@ -85,7 +85,7 @@ Result<visit::JournalState> DbFoldRepo::journal_state(Instant recent_since) {
   });
 }
 
-Result<visit::Claim> DbFoldRepo::claim(std::int64_t max_weight) {
+Result<visit::FoldClaim> DbFoldRepo::claim(std::int64_t max_weight) {
   const Instant now = clock_.now();
   return database_.write([&](Transaction& transaction) {
     Connection& sql = transaction.sql;
@@ -93,7 +93,7 @@ Result<visit::Claim> DbFoldRepo::claim(std::int64_t max_weight) {
     if (sql.run("UPDATE visit_fold SET touched_at = $1 WHERE touched_at IS NULL", {now}) > 0) {
       claim_oldest_batches(sql, max_weight);
     }
-    visit::Claim claim;
+    visit::FoldClaim claim;
     sql.run("UPDATE visit_fold SET touched_at = $1 RETURNING number, done_through", {now},
             [&](const Row& row) {
               claim = {row.integer(0), row.get<LinkId>(1)};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/visit/folder.hpp"
+#include "domain/visit/store/click_aggregator.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {
@@ -15,7 +15,7 @@ class DbFoldRepo final : public visit::FoldRepo {
       : database_(database), clock_(clock), unreadable_(unreadable), watcher_(std::move(watcher)) {}
 
   Result<visit::JournalState> journal_state(Instant recent_since) override;
-  Result<visit::Claim> claim(std::int64_t max_weight) override;
+  Result<visit::FoldClaim> claim(std::int64_t max_weight) override;
   Result<bool> set_aside(std::int64_t claim_number,
                          std::span<const visit::BatchId> batches) override;
   Result<bool> store_step(std::int64_t claim_number, visit::Fold& fold) override;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/visit/journal_repo.hpp"
+#include "domain/visit/record/journal_repo.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {

@@ -1,6 +1,6 @@
 #include "infra/db/repos/db_statistics_repo.hpp"
 
-#include "domain/visit/erasure.hpp"
+#include "domain/visit/record/erasure.hpp"
 #include "infra/db/id_list.hpp"
 #include "infra/db/repos/audit_table.hpp"
 #include "infra/db/repos/segment_table.hpp"

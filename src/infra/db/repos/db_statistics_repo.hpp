@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/visit/statistics_repo.hpp"
+#include "domain/visit/report/statistics_repo.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {

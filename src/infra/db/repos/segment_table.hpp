@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "domain/visit/fold.hpp"
-#include "domain/visit/rewriting.hpp"
-#include "domain/visit/unreadable.hpp"
+#include "domain/visit/store/fold.hpp"
+#include "domain/visit/store/segment_sum.hpp"
+#include "domain/visit/store/unreadable.hpp"
 #include "infra/db/connection.hpp"
 
 // Writes to `visit_segments`. The caller holds the lock of `lock_visits`.

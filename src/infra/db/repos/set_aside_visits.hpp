@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <stop_token>
 
-#include "domain/visit/unreadable.hpp"
+#include "domain/visit/store/unreadable.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {

@@ -90,7 +90,7 @@ void Departures::count(const http::Request& request, const visit::Hit& hit) cons
 link::Destination Departures::choose(const link::Route& route, const link::Terms& terms,
                                      const visit::Hit& hit, std::string_view query) const {
   thread_local std::mt19937 lots(static_cast<std::uint32_t>(ports_.random.number()));
-  thread_local visit::Recognizer recognizer;
+  thread_local visit::VisitorLookup recognizer;
   link::Visitor visitor{.accept_language = hit.accept_language, .query = query, .at = hit.at};
   if (!terms.packed_variants.empty()) visitor.lot = static_cast<std::uint32_t>(lots());
   std::optional<visit::CountryCode> country;

@@ -4,7 +4,7 @@
 
 #include "domain/crypto.hpp"
 #include "domain/link/route.hpp"
-#include "domain/visit/profiler.hpp"
+#include "domain/visit/record/visitor_classifier.hpp"
 #include "infra/http/api/trusted_proxies.hpp"
 
 namespace tinyhop::api {

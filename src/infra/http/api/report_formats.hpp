@@ -5,7 +5,7 @@
 #include <string>
 
 #include "domain/link/link.hpp"
-#include "domain/visit/report.hpp"
+#include "domain/visit/report/report.hpp"
 #include "infra/system/time_zone.hpp"
 
 namespace tinyhop::api {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/visit/statistics.hpp"
+#include "domain/visit/report/statistics.hpp"
 #include "infra/http/api/route.hpp"
 
 namespace tinyhop::link {

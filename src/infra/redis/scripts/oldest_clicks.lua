@@ -1,5 +1,5 @@
 #!lua flags=no-writes
--- KEYS: a shelf. ARGV: the bytes after which to stop.
+-- KEYS: a spill. ARGV: the bytes after which to stop.
 -- Gives its first batches, as a record and a sequence each.
 local batches, bytes = {}, 0
 while bytes < tonumber(ARGV[1]) do

@@ -1,7 +1,7 @@
 #!lua
--- KEYS: the sizes of all shelves by writer, then this writer's shelf: its batches by sequence.
--- ARGV: the writer, the sequence that the shelf must end with, then each batch's sequence and
--- record. Gives "done", "full", or "moved" if the shelf ends otherwise.
+-- KEYS: the sizes of all spills by writer, then this writer's spill: its batches by sequence.
+-- ARGV: the writer, the sequence that the spill must end with, then each batch's sequence and
+-- record. Gives "done", "full", or "moved" if the spill ends otherwise.
 local MOST_BYTES = 256 * 1024 * 1024
 
 local last = redis.call('ZRANGE', KEYS[2], -1, -1, 'WITHSCORES')[2] or '0'
