@@ -111,10 +111,10 @@ def test_a_reader_that_a_change_overtook_stores_nothing(redis, run):
     assert claim("~third") == [b"fresh"]
 
 
-def test_a_shelf_takes_no_batch_past_a_gap_or_past_its_share(redis, run):
-    keys = ["sizes", "shelf"]
+def test_a_spill_takes_no_batch_past_a_gap_or_past_its_share(redis, run):
+    keys = ["sizes", "spill"]
     assert run("park_clicks", keys, "writer", 0, 1, "a", 2, "b") == b"done"
     assert run("park_clicks", keys, "writer", 3, 4, "d") == b"moved"
     redis.client.hset("sizes", "another", 256 << 20)
     assert run("park_clicks", keys, "writer", 2, 3, "c") == b"full"
-    assert run("oldest_clicks", ["shelf"], 100) == [[b"a", b"1"], [b"b", b"2"]]
+    assert run("oldest_clicks", ["spill"], 100) == [[b"a", b"1"], [b"b", b"2"]]
