@@ -115,3 +115,4 @@ def test_a_report_that_lacks_something_says_so(server, app, clicked):
     server.sql("UPDATE visit_segments SET summary = substr(summary, 1, 9) WHERE scope = 0")
     app.show("stats")
     app.see("these figures may be incomplete")
+    server.kill()  # It has logged errors, which a stop would refuse.

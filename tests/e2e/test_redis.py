@@ -295,6 +295,7 @@ class TestWhileTheDatabaseIsDown:
         kept = primary.sql("SELECT encode(payload, 'hex') FROM visit_journal WHERE state = 2")
         assert kept == damaged.hex()
         eventually(lambda: metrics_of(other)("tinyhop_statistics_unreadable_total") == 1)
+        other.kill()  # It has logged errors, which a stop would refuse.
 
     def test_clicks_count_once_though_redis_loses_or_repeats_them(
         self, server, redis, primary, outage

@@ -65,6 +65,7 @@ def test_a_damaged_segment_is_kept_and_every_answer_says_so(server, ana):
 
     server.sql("DELETE FROM visit_segments WHERE part < 0")
     assert stats(ana, "/stats/page")["unreadable"] == 0
+    server.kill()  # It has logged errors, which a stop would refuse.
 
 
 def test_a_batch_that_another_version_set_aside_is_counted_once_after_a_start(tinyhop):

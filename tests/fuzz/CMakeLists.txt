@@ -3,8 +3,11 @@ set(sources
     domain/link/code.cpp domain/link/host.cpp domain/link/numeric_host.cpp
     domain/link/option_rules.cpp domain/link/packed_options.cpp domain/link/query.cpp
     domain/link/target.cpp domain/link/url_parts.cpp
-    domain/visit/record/agent.cpp domain/visit/record/batch.cpp domain/visit/store/long_tail.cpp
-    domain/visit/record/visitor_classifier.cpp domain/visit/store/segment.cpp domain/visit/store/tally.cpp
+    domain/visit/record/agent.cpp domain/visit/record/batch.cpp
+    domain/visit/record/parked_batch.cpp domain/visit/record/visitor_classifier.cpp
+    domain/visit/record/visitor_facts.cpp domain/visit/report/report_builder.cpp
+    domain/visit/store/fold.cpp domain/visit/store/long_tail.cpp domain/visit/store/segment.cpp
+    domain/visit/store/tally.cpp
     infra/text/csv.cpp infra/text/library_unicode.cpp
     infra/system/time_text.cpp infra/system/time_zone.cpp
     infra/http/api/fields.cpp infra/http/api/multipart.cpp infra/http/api/options_json.cpp
