@@ -19,7 +19,7 @@ pkg_check_modules(c_libraries REQUIRED IMPORTED_TARGET
 
 add_library(infra_libraries INTERFACE)
 target_link_libraries(infra_libraries INTERFACE
-                      Boost::json ${CCTZ} ${CSV} fmt::fmt OpenSSL::Crypto PkgConfig::c_libraries
+                      Boost::json ${CCTZ} ${CSV} fmt::fmt OpenSSL::SSL PkgConfig::c_libraries
                       CURL::libcurl spdlog::spdlog)
 
 add_library(app_libraries INTERFACE)

@@ -1,13 +1,16 @@
 """Real Redis and nginx servers on loopback, run from the files in deploy/."""
 
 import http.client
+import os
 import re
 import shutil
 import signal
+import socket
 import ssl
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import redis
 from client import Client
@@ -54,6 +57,13 @@ class Daemon:
     def resume(self):
         self.process.send_signal(signal.SIGCONT)
 
+    def make_certificate(self):
+        """tinyhop.pem and tinyhop.key, for 127.0.0.1."""
+        key = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout tinyhop.key"
+        name = "-subj /CN=tinyhop -addext subjectAltName=IP:127.0.0.1 -out tinyhop.pem"
+        command = f"openssl req -x509 {key} {name}".split()
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+
     def log(self):
         return (self.folder / "log").read_text()
 
@@ -86,6 +96,42 @@ class Redis(Daemon):
         return self.client.info("commandstats").get(f"cmdstat_{command}", {}).get("calls", 0)
 
 
+class PgBouncer(Daemon):
+    """In front of the database at `url`. It ends TLS, in records as large as TLS allows."""
+
+    def __init__(self, url, settings):
+        super().__init__()
+        behind = urlsplit(url)
+        self.port = free_port()
+        self.url = url.replace(f":{behind.port}/", f":{self.port}/") + "?sslmode=require"
+        self.make_certificate()
+        (self.folder / "users").write_text(f'"{behind.username}" "{behind.password}"\n')
+        settings = settings | {
+            "listen_addr": "127.0.0.1",
+            "listen_port": self.port,
+            "unix_socket_dir": "",
+            "auth_file": self.folder / "users",
+            "client_tls_sslmode": "require",
+            "client_tls_cert_file": self.folder / "tinyhop.pem",
+            "client_tls_key_file": self.folder / "tinyhop.key",
+            "pkt_buf": 65536,
+        }
+        if os.geteuid() == 0:  # It refuses to run as root.
+            settings["user"] = "postgres"
+            for path in [self.folder, *self.folder.iterdir()]:
+                shutil.chown(path, "postgres")
+        lines = ["[databases]", f"* = host={behind.hostname} port={behind.port}", "[pgbouncer]"]
+        lines += [f"{key} = {value}" for key, value in settings.items()]
+        (self.folder / "pgbouncer.ini").write_text("\n".join(lines))
+
+    def command(self):
+        return ["/usr/sbin/pgbouncer", self.folder / "pgbouncer.ini"]
+
+    def is_ready(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
 class TlsClient(Client):
     def __init__(self, origin, certificate):
         self.context = ssl.create_default_context(cafile=certificate)
@@ -112,10 +158,7 @@ class Nginx(Daemon):
         with (self.folder / "nginx/site.conf").open("a") as site:
             for kind in ["client_body", "proxy", "fastcgi", "scgi", "uwsgi"]:
                 site.write(f"{kind}_temp_path {kind};\n")
-        key = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout tinyhop.key"
-        name = "-subj /CN=tinyhop -addext subjectAltName=IP:127.0.0.1 -out tinyhop.pem"
-        command = f"openssl req -x509 {key} {name}".split()
-        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+        self.make_certificate()
 
     def localised(self, text, server_ports):
         for pattern, replacement in {

@@ -13,6 +13,7 @@
 namespace tinyhop::db::postgres {
 
 using Handle = std::unique_ptr<PGconn, decltype(&PQfinish)>;
+using ResultHandle = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 // One of the servers that a URL names. Empty to leave the choice to libpq.
 struct Host {

@@ -3,32 +3,18 @@
 #include "domain/ascii.hpp"
 
 namespace tinyhop::db::postgres {
-namespace {
 
-// An insert, cut around its `VALUES (…)`.
-struct InsertText {
-  explicit InsertText(std::string_view insert) {
-    constexpr std::string_view opening = "VALUES (";
-    head = insert.substr(0, insert.find(opening));
-    tail = insert.substr(head.size() + opening.size());
-    for (const std::string& item : ascii::split(ascii::take_until(tail, ')'), ',')) {
-      parameters.push_back(ascii::to_integer<std::size_t>(ascii::trim(item).substr(1)).value() - 1);
-    }
+InsertText::InsertText(std::string_view insert) {
+  constexpr std::string_view opening = "VALUES (";
+  head = insert.substr(0, insert.find(opening));
+  insert.remove_prefix(head.size() + opening.size());
+  for (const std::string& item : ascii::split(ascii::take_until(insert, ')'), ',')) {
+    parameters.push_back(ascii::to_integer<std::size_t>(ascii::trim(item).substr(1)).value() - 1);
   }
+  tail = insert;
+}
 
-  [[nodiscard]] std::string with(const std::string& rows) const {
-    return std::string(head).append(rows).append(tail);
-  }
-
-  std::string_view head;
-  std::vector<std::size_t> parameters;  // For each column, counted from 0.
-  std::string_view tail;
-};
-
-}  // namespace
-
-BulkInsert BulkInsert::by_columns(std::string_view insert, std::span<const Params> rows) {
-  const InsertText text(insert);
+BulkInsert BulkInsert::by_columns(const InsertText& text, std::span<const Params> rows) {
   const std::vector<Oid> element_types = types_of(rows);
   BulkInsert bulk;
   std::vector<std::string> columns;
@@ -46,8 +32,7 @@ BulkInsert BulkInsert::by_columns(std::string_view insert, std::span<const Param
   return bulk;
 }
 
-BulkInsert BulkInsert::by_rows(std::string_view insert, std::span<const Params> rows) {
-  const InsertText text(insert);
+BulkInsert BulkInsert::by_rows(const InsertText& text, std::span<const Params> rows) {
   const std::vector<Oid> row_types = types_of(rows);
   BulkInsert bulk;
   std::vector<std::string> lists;

@@ -3,11 +3,10 @@
 // ends stuck writing.
 #include "infra/db/postgres/session.hpp"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <exception>
 #include <list>
+#include <map>
 #include <unordered_set>
 
 #include "infra/db/postgres/bulk_insert.hpp"
@@ -15,8 +14,6 @@
 
 namespace tinyhop::db::postgres {
 namespace {
-
-using Answer = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 class Session final : public Connection {
  public:
@@ -30,9 +27,8 @@ class Session final : public Connection {
 
   // A server speaks unasked only to say goodbye.
   [[nodiscard]] bool is_usable() const override {
-    pollfd socket{PQsocket(raw()), POLLIN, 0};
     return PQstatus(raw()) == CONNECTION_OK && supervision_.is_current() &&
-           poll(&socket, 1, 0) == 0;
+           !has_unread_input(*raw());
   }
 
   std::int64_t run(std::string_view sql, const Params& params, const RowHandler& on_row) override {
@@ -94,7 +90,7 @@ class Session final : public Connection {
     require(PQsendQuery(raw(), std::string(sql).c_str()) == 1);
     flush();
     std::optional<Failure> failure;
-    while (const Answer answer = receive()) {
+    while (const ResultHandle answer = receive()) {
       if (!failure && is_failure(*answer)) failure = report(*answer);
     }
     if (failure) throw Failure(*failure);
@@ -190,6 +186,12 @@ class Session final : public Connection {
     }
   }
 
+  const InsertText& parsed(std::string_view insert) {
+    auto known = inserts_.find(insert);
+    if (known == inserts_.end()) known = inserts_.emplace(insert, InsertText(insert)).first;
+    return known->second;
+  }
+
   // Citus would take arrays through COPY, on a connection for each shard, and be far slower.
   void send_inserts(std::string_view insert, std::span<const Params> rows, Awaited::Kind kind) {
     constexpr std::size_t most_listed = 16;  // Each number up to this is a statement to prepare.
@@ -200,10 +202,11 @@ class Session final : public Connection {
       has_citus_ =
           one("SELECT current_setting('citus.version', true) IS NOT NULL", {}, first_column<bool>);
     }
-    if (!*has_citus_) return send_bulk(BulkInsert::by_columns(insert, rows));
+    const InsertText& text = parsed(insert);
+    if (!*has_citus_) return send_bulk(BulkInsert::by_columns(text, rows));
     for (std::size_t done = 0; done < rows.size(); done += most_listed) {
-      send_bulk(BulkInsert::by_rows(insert,
-                                    rows.subspan(done, std::min(most_listed, rows.size() - done))));
+      send_bulk(
+          BulkInsert::by_rows(text, rows.subspan(done, std::min(most_listed, rows.size() - done))));
     }
   }
 
@@ -214,7 +217,7 @@ class Session final : public Connection {
     flush();
     std::exception_ptr failure;
     for (const auto& [kind, statement] : std::exchange(awaited_, {})) {
-      const Answer answer = receive();
+      const ResultHandle answer = receive();
       require(answer != nullptr);
       if (kind == Awaited::Kind::preparation && PQresultStatus(answer.get()) != PGRES_COMMAND_OK) {
         statements_.erase(statement);
@@ -227,31 +230,16 @@ class Session final : public Connection {
       }
       require(receive() == nullptr);
     }
-    const Answer end = receive();
+    const ResultHandle end = receive();
     require(PQresultStatus(end.get()) == PGRES_PIPELINE_SYNC && PQexitPipelineMode(raw()) == 1);
     if (failure) std::rethrow_exception(failure);
   }
 
-  void flush() {
-    for (int left = PQflush(raw()); left != 0; left = PQflush(raw())) {
-      require(left > 0);
-      await(POLLIN | POLLOUT);
-    }
-  }
+  void flush() { require(await_flush(*raw(), supervision_.on_silence)); }
 
-  Answer receive() {
-    while (PQisBusy(raw()) != 0) await(POLLIN);
+  ResultHandle receive() {
+    require(await_result(*raw(), supervision_.on_silence));
     return {PQgetResult(raw()), PQclear};
-  }
-
-  void await(short events) {
-    constexpr std::chrono::milliseconds slice(100);
-    pollfd socket{PQsocket(raw()), events, 0};
-    require(socket.fd >= 0);
-    for (Duration silence = slice; poll(&socket, 1, slice.count()) == 0; silence += slice) {
-      supervision_.on_silence(silence);
-    }
-    require(PQconsumeInput(raw()) == 1);
   }
 
   bool warned_ = false;            // Since the last statements were sent.
@@ -259,6 +247,7 @@ class Session final : public Connection {
   Handle handle_;
   Supervision supervision_;
   Statements statements_;  // Most recently used first, so the search is short.
+  std::map<std::string, InsertText, std::less<>> inserts_;
   std::size_t names_used_ = 0;
   std::vector<Awaited> awaited_;
   Arguments arguments_;

@@ -5,14 +5,13 @@
 
 #include "infra/db/connection.hpp"
 #include "infra/db/postgres/address.hpp"
+#include "infra/db/postgres/socket_wait.hpp"
 
 namespace tinyhop::db::postgres {
 
 // What a session asks about the server behind it.
 struct Supervision {
-  // Called a few times a second while the server is silent, with the time that it has been. It
-  // ends the wait by throwing a Failure.
-  std::function<void(Duration)> on_silence;
+  SilenceHandler on_silence;
 
   // Called when the server has failed a statement for a reason of its own.
   std::function<void()> on_trouble = [] {};

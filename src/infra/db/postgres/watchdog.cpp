@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "infra/crypto/sodium.hpp"
+#include "infra/db/postgres/pooler.hpp"
 #include "infra/db/postgres/session.hpp"
 
 namespace tinyhop::db::postgres {
@@ -89,10 +90,12 @@ void Watchdog::reconnect() {
     throw Failure(Failure::Kind::unavailable, "its encoding must be UTF8");
   }
   const Host host{PQhost(handle.get()), PQhostaddr(handle.get()), PQport(handle.get())};
-  sentinel_ = start_session(std::move(handle), {[this](Duration silence) {
-                              if (silence < patience_) return;
-                              throw Failure(Failure::Kind::unavailable, "it does not answer");
-                            }});
+  const SilenceHandler on_silence = [this](Duration silence) {
+    if (silence >= patience_) throw Failure(Failure::Kind::unavailable, "it does not answer");
+  };
+  const auto dial_another = [&] { return address_.dial(host, patience_); };
+  require_own_session(*handle, dial_another, on_silence);
+  sentinel_ = start_session(std::move(handle), {on_silence});
   const std::scoped_lock lock(mutex_);
   if (host_ != host) ++era_;
   host_ = host;
