@@ -19,11 +19,12 @@ class ScriptedServer final : private http::Handler {
  public:
   static constexpr std::size_t large_size = std::size_t{256} * 1024;
 
-  explicit ScriptedServer(const http::ServerOptions& options = {}, std::uint16_t wanted_port = 0)
+  explicit ScriptedServer(const http::ServerOptions& options = {}, std::uint16_t wanted_port = 0,
+                          http::TransportFactory make_transport = http::plain_transport)
       : server_(options, log) {
     const auto listener = must(server_.bind({"127.0.0.1", wanted_port}));
     port = listener.endpoint.port;
-    server_.attach(listener, *this);
+    server_.attach(listener, *this, std::move(make_transport));
     server_.start();
   }
   ~ScriptedServer() override { stop(); }
@@ -36,6 +37,10 @@ class ScriptedServer final : private http::Handler {
 
   static std::string post(const std::string& target, const std::string& headers) {
     return "POST " + target + " HTTP/1.1\r\nHost: h\r\n" + headers + "\r\n";
+  }
+
+  static std::string upload(std::size_t size, const std::string& target = "/") {
+    return post(target, "Content-Length: " + std::to_string(size) + "\r\n");
   }
 
   static http::Response echo(const http::Request& request) {

@@ -45,6 +45,12 @@ class WireClient {
   WireClient& operator=(const WireClient&) = delete;
   ~WireClient() { ::close(socket_); }
 
+  // Before `connect`: makes it come from 127.0.0.`host`.
+  void come_from(std::uint32_t host) const {
+    const sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK - 1 + host)}, {}};
+    checked(::bind(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address));
+  }
+
   void connect(std::uint16_t port) const {
     const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
     checked(::connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address));
@@ -71,6 +77,13 @@ class WireClient {
     WireReply reply = read_head();
     reply.body = take(ascii::to_integer<std::size_t>(reply.header("Content-Length")).value_or(0));
     return reply;
+  }
+
+  std::string take(std::size_t size) {
+    while (inbox_.size() < size) need_more();
+    std::string taken = inbox_.substr(0, size);
+    inbox_.erase(0, size);
+    return taken;
   }
 
   WireReply ask(std::string_view request) {
@@ -108,13 +121,6 @@ class WireClient {
 
   void need_more() {
     if (!receive()) throw std::runtime_error("the server closed after: " + inbox_.substr(0, 200));
-  }
-
-  std::string take(std::size_t size) {
-    while (inbox_.size() < size) need_more();
-    std::string taken = inbox_.substr(0, size);
-    inbox_.erase(0, size);
-    return taken;
   }
 
   int socket_ = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);

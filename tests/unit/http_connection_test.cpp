@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
+#include <array>
 #include <chrono>
 #include <optional>
 #include <string>
@@ -25,7 +26,7 @@ class HttpConnection : public ::testing::Test {
   static std::string get(const std::string& target) { return ScriptedServer::get(target); }
 
   static std::string upload(std::size_t size, const std::string& target = "/") {
-    return ScriptedServer::post(target, "Content-Length: " + std::to_string(size) + "\r\n");
+    return ScriptedServer::upload(size, target);
   }
 
   // Far more output than the kernel's buffers hold.
@@ -177,29 +178,108 @@ TEST_F(HttpConnection, RefusalReachesAClientThatIsStillSending) {
   EXPECT_TRUE(client.sees_end());
 }
 
-TEST_F(HttpConnection, ConnectionPastTheLimitGets503UntilOneLeaves) {
+TEST_F(HttpConnection, ConnectionPastTheLimitGets503WhileTheOthersAreBeingAnswered) {
   ScriptedServer server({.threads = 2, .max_connections = 1});
-  std::optional<WireClient> seated(server.port);
-  EXPECT_EQ(seated->ask(get("/")).status, 200);
+  WireClient seated(server.port);
+  seated.send(get("/defer"));
+  Deferred deferred = server.next_deferred();
   EXPECT_EQ(WireClient(server.port).ask(get("/")).status, 503);
-  seated.reset();
-  EXPECT_TRUE(eventually([&] { return WireClient(server.port).ask(get("/")).status == 200; }));
+  EXPECT_EQ(server.log.count("a client was refused more than its share"), 1);
+  std::move(deferred).send({201});
+  EXPECT_EQ(seated.read().status, 201);
+  EXPECT_EQ(seated.ask(get("/")).status, 200);
 }
 
-TEST_F(HttpConnection, UploadPastTheSharedBudgetGets503WhileRedirectsGoOn) {
-  ScriptedServer server({.max_buffered_bytes = 1000});
-  const std::string unfinished = upload(801) + std::string(800, 'b');
-  WireClient first(server.port);
-  first.send(unfinished);
-  catch_up(server);
-  EXPECT_EQ(WireClient(server.port).ask(unfinished).status, 503);
-  EXPECT_EQ(WireClient(server.port).ask(get("/redirect")).status, 302);
+TEST_F(HttpConnection, IdleConnectionOnAnotherLoopMakesWayForANewOne) {
+  ScriptedServer server({.threads = 2, .max_connections = 1});
+  WireClient idle(server.port);
+  idle.ask(get("/"));
+  EXPECT_EQ(WireClient(server.port).ask(get("/")).status, 200);
+  EXPECT_EQ(idle.read().status, 503);
+  EXPECT_TRUE(idle.sees_end());
+}
 
-  EXPECT_EQ(first.ask("b").status, 200);
-  WireClient second(server.port);
-  second.send(unfinished);
+TEST_F(HttpConnection, BusyConnectionThatLosesItsSeatStillGetsItsAnswer) {
+  ScriptedServer server({.max_connections = 2});
+  std::array<WireClient, 2> greedy;
+  std::vector<Deferred> held;
+  for (const WireClient& client : greedy) {
+    client.come_from(2);
+    client.connect(server.port);
+    client.send(get("/defer"));
+    held.push_back(server.next_deferred());
+  }
+  WireClient ordinary(server.port);
+  for (int turn = 0; turn < 2; ++turn) EXPECT_EQ(ordinary.ask(get("/")).status, 200);
+  for (Deferred& deferred : held) std::move(deferred).send({201});
+  std::vector<std::string> endings;
+  for (WireClient& client : greedy) {
+    const auto reply = client.read();
+    EXPECT_EQ(reply.status, 201);
+    endings.push_back(reply.header("Connection"));
+  }
+  EXPECT_THAT(endings, ::testing::UnorderedElementsAre("close", ""));
+}
+
+TEST_F(HttpConnection, RequestInTwoReadsTakesItsRoomFromAnUnfinishedUpload) {
+  const std::string unfinished = upload(801) + std::string(800, 'b');
+  ScriptedServer server({.max_buffered_bytes = unfinished.size()});
+  WireClient greedy(server.port);
+  greedy.send(unfinished);
   catch_up(server);
-  EXPECT_EQ(second.ask("b").status, 200);
+  WireClient visitor(server.port);
+  visitor.send("GET /redirect HTTP/1.1\r\n");
+  EXPECT_EQ(greedy.read().status, 503);
+  EXPECT_EQ(visitor.ask("Host: h\r\n\r\n").status, 302);
+
+  WireClient next(server.port);
+  next.send(unfinished);
+  catch_up(server);
+  EXPECT_EQ(next.ask("b").status, 200);
+}
+
+TEST_F(HttpConnection, MemoryCountsAgainstTheClientBehindAProxy) {
+  const auto client_of = [](const Request& request) {
+    return IpAddress{{static_cast<std::uint8_t>(request.header("Client").size())}};
+  };
+  const auto unfinished = [](const std::string& client, std::size_t size) {
+    return ScriptedServer::post("/", "Client: " + client + "\r\nContent-Length: " +
+                                         std::to_string(size + 1) + "\r\n") +
+           std::string(size, 'b');
+  };
+  ScriptedServer server({.max_buffered_bytes = 10'000, .client_of = client_of});
+  WireClient ordinary(server.port);  // Its upload is both the oldest and the largest.
+  ordinary.send(unfinished("o", 3000));
+  catch_up(server);
+  std::array<WireClient, 10> greedy;
+  for (const WireClient& client : greedy) {
+    client.connect(server.port);
+    client.send(unfinished("gg", 1000));
+  }
+  EXPECT_EQ(greedy.front().read().status, 503);
+  catch_up(server);
+  EXPECT_EQ(ordinary.ask("b").status, 200);
+}
+
+TEST_F(HttpConnection, UnreadRepliesMakeWayForOneThatIsBeingRead) {
+  constexpr std::size_t reply_size =
+      std::size_t{32} * 1024 * 1024;  // The kernel takes little of it.
+  ScriptedServer server({.max_unsent_bytes = 2 * reply_size});
+  const auto ask = [&](const WireClient& client) {
+    client.connect(server.port);
+    client.send(get("/defer"));
+    server.next_deferred().send({.body = std::string(reply_size, 'x')});
+  };
+  const std::array<WireClient, 2> greedy;
+  for (const WireClient& client : greedy) {
+    client.come_from(2);
+    ask(client);
+  }
+  WireClient ordinary;
+  ask(ordinary);
+  EXPECT_TRUE(eventually([&] { return greedy[0].was_reset() != greedy[1].was_reset(); }));
+  EXPECT_EQ(ordinary.read().body.size(), reply_size);
+  EXPECT_EQ(server.log.count("a client was refused more than its share"), 1);
 }
 
 TEST_F(HttpConnection, PipelinePastTheBudgetEndsAfterTheDeferredAnswer) {

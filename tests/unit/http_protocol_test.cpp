@@ -19,7 +19,7 @@ using testing::WireClient;
 
 class HttpProtocol : public ::testing::Test {
  protected:
-  static constexpr ServerOptions options{
+  static inline const ServerOptions options{
       .max_header_size = 1024, .max_header_count = 8, .max_body_size = 100};
 
   static std::string get(const std::string& target, const std::string& headers = "") {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "infra/telemetry/observed_handler.hpp"
+#include "infra/http/observed_handler.hpp"
 #include "infra/telemetry/prometheus.hpp"
 #include "support/allocations.hpp"
 #include "support/fakes.hpp"
@@ -29,7 +29,7 @@ struct SilentExchange final : http::Exchange {
 std::string scrape_of(const RequestMeter& meter) {
   Snapshot snapshot;
   meter.measure(snapshot);
-  return scrape_reply(snapshot).body;
+  return scrape_text(snapshot);
 }
 
 TEST(TraceParent, ReadsWhatW3cAllowsAndNothingElse) {
@@ -79,7 +79,7 @@ TEST(ObservedHandler, AnUnsampledRedirectAllocatesNothing) {
   RedirectingHandler inner;
   RequestMeter meter;
   Tracer tracer({}, 10);
-  ObservedHandler handler(inner, {meter, &tracer});
+  http::ObservedHandler handler(inner, {meter, &tracer});
   SilentExchange exchange;
   const http::Request request{.method = http::Method::get, .path = "/code"};
   handler.handle(request, exchange);
@@ -94,8 +94,8 @@ TEST(RequestMeter, ThreadsThatRaceForNewSeriesLoseNoCount) {
   RequestMeter meter;
   testing::in_parallel(8, [&](int /*thread*/) {
     for (int status = 0; status < 600; ++status) {
-      meter.count_instant({http::Method::get, "/a", status});
-      meter.observe({http::Method::get, "/a", status}, std::chrono::seconds(1));
+      meter.count_instant({"GET", "/a", status});
+      meter.observe({"GET", "/a", status}, std::chrono::seconds(1));
     }
   });
   Snapshot snapshot;
@@ -111,7 +111,7 @@ TEST(RequestMeter, ThreadsThatRaceForNewSeriesLoseNoCount) {
 TEST(Prometheus, TranslatesNamesAndEscapesLabels) {
   Snapshot snapshot;
   snapshot.add({"a.time", Metric::Kind::counter, "s", "Help."}, 1.5, {{"b.c", "\"\\\n"}});
-  EXPECT_EQ(scrape_reply(snapshot).body, R"(# HELP a_time_seconds_total Help.
+  EXPECT_EQ(scrape_text(snapshot), R"(# HELP a_time_seconds_total Help.
 # TYPE a_time_seconds_total counter
 a_time_seconds_total{b_c="\"\\\n"} 1.5
 )");

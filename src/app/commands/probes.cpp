@@ -3,11 +3,11 @@
 #include "app/commands/command.hpp"
 #include "app/wiring/links.hpp"
 #include "infra/http/api/replies.hpp"
+#include "infra/http/observed_handler.hpp"
 #include "infra/outbound/http_client.hpp"
 #include "infra/system/periodic.hpp"
 #include "infra/system/process.hpp"
 #include "infra/telemetry/canary.hpp"
-#include "infra/telemetry/prometheus.hpp"
 
 // The commands that check a running server from outside. Neither opens the database.
 namespace tinyhop::app {
@@ -35,7 +35,7 @@ class CanaryMetrics final : public http::Handler {
     if (request.path != "/metrics") return exchange.send(refusal(404, "only /metrics is here"));
     telemetry::Snapshot snapshot;
     canary_.measure(snapshot);
-    exchange.send(telemetry::scrape_reply(snapshot));
+    exchange.send(http::scrape_reply(snapshot));
   }
 
   [[nodiscard]] http::Response refusal(int status, std::string_view detail) const override {

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <functional>
+
 #include "app/commands/command.hpp"
 #include "app/version.hpp"
 #include "app/wiring/redis.hpp"
@@ -8,26 +11,45 @@
 namespace tinyhop::app {
 namespace {
 
-http::ServerOptions server_options(const Settings::Server& server) {
-  return {.threads = server.threads,
-          .max_connections = server.max_connections,
-          .max_body_size = server.max_body_size,
-          .request_timeout = server.request_timeout,
-          .idle_timeout = server.idle_timeout,
-          .shutdown_timeout = server.shutdown_timeout};
+// Clients never get the descriptors that the databases, Redis, webhooks and files may need.
+std::size_t sockets_within(std::size_t open_files, const Settings& settings) {
+  const std::size_t reserved =
+      256 + 4 * settings.server.threads +
+      settings.database.pool_size * (1 + settings.database.replicas.size());
+  return open_files - std::min(reserved, open_files / 2);
+}
+
+http::ServerOptions server_options(const Settings& settings, const api::TrustedProxies& proxies,
+                                   Log& log) {
+  const Settings::Server& server = settings.server;
+  const std::size_t open_files = system::raise_open_file_limit();
+  http::ServerOptions options{
+      .threads = server.threads,
+      .max_connections = server.max_connections,
+      .max_sockets = sockets_within(open_files, settings),
+      .max_body_size = server.max_body_size,
+      .request_timeout = server.request_timeout,
+      .idle_timeout = server.idle_timeout,
+      .shutdown_timeout = server.shutdown_timeout,
+      .client_of = std::bind_front(&api::TrustedProxies::client_of, proxies)};
+  options.max_buffered_bytes = std::max(options.max_buffered_bytes, 4 * options.max_body_size);
+  if (options.connections_allowed() < options.max_connections) {
+    log.warn("the limit on open files allows fewer connections than are set",
+             {{"open_files", open_files}, {"connections", options.connections_allowed()}});
+  }
+  return options;
 }
 
 Result<void> serve(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
   Log& log = invocation.log;
   const system::StopSignals stop_signals;
-  system::raise_open_file_limit();
 
   // Whatever can be wrong with the settings or the ports is found before a database is created.
   auto proxies =
       TRY(api::TrustedProxies::parse(settings.server.trusted_proxies).in("server.trusted_proxies"));
   auto otlp = TRY(otlp_options_of(settings));
-  http::Server server(server_options(settings.server), log);
+  http::Server server(server_options(settings, proxies, log), log);
   const auto front = TRY(server.bind(settings.server.listen).in("server.listen"));
   const auto admin = TRY(server.bind(settings.server.admin_listen).in("server.admin_listen"));
   const std::string base_url = TRY(base_url_of(settings, front.endpoint));

@@ -31,8 +31,8 @@ std::vector<Row> table(Settings& settings) {
      "The largest request body."},
     {"server.request_timeout", "30s", duration(server.request_timeout, "100ms", "1h"),
      "How long a client may take to send a request, or to read a reply."},
-    {"server.idle_timeout", "75s", duration(server.idle_timeout, "100ms", "1d"),
-     "How long a connection stays open between requests."},
+    {"server.idle_timeout", "650s", duration(server.idle_timeout, "100ms", "1d"),
+     "How long a connection stays open between requests. Keep it above a proxy's own."},
     {"server.shutdown_timeout", "20s", duration(server.shutdown_timeout, "0", "1h"),
      "How long a shutdown waits for the requests in flight."},
 

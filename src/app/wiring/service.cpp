@@ -86,10 +86,7 @@ api::Routes Service::health_routes() {
 }
 
 void Service::measure(const http::Server& server, telemetry::Snapshot& snapshot) {
-  constexpr telemetry::Metric connections{"http.server.open_connections",
-                                          telemetry::Metric::Kind::level, "{connection}",
-                                          "Open connections on both listeners."};
-  snapshot.add(connections, server.connections());
+  server.measure(snapshot);
   front_.measure(snapshot);
   door_.measure(snapshot);
   public_api_.measure(snapshot, "public");

@@ -48,8 +48,8 @@ class Service {
   pages::Door door_{{links_.doorkeeper, departures_, web_.public_face().site,
                      web_.public_face().refusals, proxies_, core_.clock, core_.log}};
   api::RedirectHandler front_;
-  telemetry::ObservedHandler observed_front_{front_, telemetry_.observers()};
-  telemetry::ObservedHandler observed_admin_{admin_api_, telemetry_.observers()};
+  http::ObservedHandler observed_front_{front_, telemetry_.observers()};
+  http::ObservedHandler observed_admin_{admin_api_, telemetry_.observers()};
   Telemetry::Running reporting_{telemetry_};
   std::deque<system::Periodic> jobs_;
 };

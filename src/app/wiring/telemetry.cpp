@@ -3,7 +3,6 @@
 #include "app/version.hpp"
 #include "app/wiring/redis.hpp"
 #include "infra/telemetry/process_metrics.hpp"
-#include "infra/telemetry/prometheus.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -87,11 +86,11 @@ Telemetry::Telemetry(Links& links, Visits& visits, telemetry::OtlpOptions option
       measure_front_(std::move(measure_front)) {
   if (!options_.traces.url.empty()) tracer_.emplace(options_.sampler, options_.max_queued_spans);
   for (const int status : {302, 404, 503}) {
-    meter_.expect({http::Method::get, telemetry::redirect_route, status});
+    meter_.expect({"GET", telemetry::redirect_route, status});
   }
 }
 
-telemetry::ObservedHandler::Observers Telemetry::observers() {
+http::ObservedHandler::Observers Telemetry::observers() {
   return {meter_, tracer_ ? &*tracer_ : nullptr,
           core_.settings.log.access ? &access_log_ : nullptr};
 }
@@ -99,7 +98,7 @@ telemetry::ObservedHandler::Observers Telemetry::observers() {
 api::Routes Telemetry::admin_routes() {
   // On the loop, where no full queue can keep it waiting.
   return {{http::Method::get, "/metrics", api::Access::open, api::Lane::loop,
-           [this](const api::Call& /*call*/) { return telemetry::scrape_reply(measure()); }}};
+           [this](const api::Call& /*call*/) { return http::scrape_reply(measure()); }}};
 }
 
 telemetry::Snapshot Telemetry::measure() {

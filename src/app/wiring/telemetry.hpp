@@ -6,8 +6,8 @@
 
 #include "app/wiring/links.hpp"
 #include "app/wiring/visits.hpp"
+#include "infra/http/observed_handler.hpp"
 #include "infra/log/stream_log.hpp"
-#include "infra/telemetry/observed_handler.hpp"
 #include "infra/telemetry/otlp_exporter.hpp"
 
 namespace tinyhop::app {
@@ -22,7 +22,7 @@ class Telemetry {
   Telemetry(Links& links, Visits& visits, telemetry::OtlpOptions options,
             std::function<void(telemetry::Snapshot&)> measure_front);
 
-  telemetry::ObservedHandler::Observers observers();
+  http::ObservedHandler::Observers observers();
   api::Routes admin_routes();
 
   // The background work, for as long as this lives. It ends by sending what is left.

@@ -18,42 +18,49 @@ constexpr Duration drain_grace = std::chrono::seconds(1);
 
 constexpr Refusal unanswered{500, "the server failed to answer the request"};
 
-void release(std::string& buffer) {
-  std::string().swap(buffer);
-}
-
 }  // namespace
 
-Connection::Connection(std::uint64_t id, Socket socket, const IpAddress& peer, Handler& handler,
-                       Workspace& workspace)
+Connection::Connection(std::uint64_t id, Socket socket, const IpAddress& peer,
+                       const ListenerSetup& setup, Workspace& workspace)
     : id_(id),
-      socket_(std::move(socket)),
+      channel_(std::move(socket), setup.make_transport, workspace.poller, {&workspace.wake, id}),
       peer_(peer),
-      handler_(handler),
+      handler_(*setup.handler),
       workspace_(workspace),
-      seat_(workspace.quotas.connections),
-      overflow_seat_(workspace.quotas.turned_away),
-      buffered_(workspace.quotas.buffered_bytes),
-      unsent_share_(workspace.quotas.unsent_bytes) {}
+      holdings_(workspace, peer, {&workspace.wake, id}) {}
 
 void Connection::start() {
-  if (seat_.resize(1)) return receive();
-  refuse({503, "the server has too many connections"});
-  needs_linger_ = overflow_seat_.resize(1);
-  advance();
+  if (holdings_.take_seat()) return receive();
+  give_up_seat();
 }
 
 void Connection::on_ready() {
   if (is_blocked()) return advance();
-  if (phase_ == Phase::deferred) return check_client();
+  if (phase_ == Phase::deferred) return close_unless(channel_.check_client(!stream_));
   receive();
+}
+
+void Connection::on_wake() {
+  if (holdings_.has_lost_seat()) return give_up_seat();
+  if (is_blocked() || phase_ == Phase::deferred) return advance();
+  receive();
+}
+
+// A request that is being worked on may still have its answer.
+void Connection::give_up_seat() {
+  const bool may_stay = holdings_.take_leaving_seat();
+  holdings_.note_wait(wait_ != Wait::answer);
+  if (phase_ == Phase::reading) refuse({503, "the server has too many connections"});
+  framing_.closes = true;
+  needs_linger_ = true;
+  advance();
+  close_unless(may_stay);
 }
 
 void Connection::on_answer(const SharedResponse& response) {
   if (phase_ != Phase::deferred) return;
   phase_ = Phase::handling;
   deferred_ = nullptr;
-  deferred_body_size_ = 0;
   if (stream_) return send_piece(response);
   if (response) send(*response);
   if (!response) refuse(unanswered);
@@ -63,7 +70,7 @@ void Connection::on_answer(const SharedResponse& response) {
 void Connection::on_drain() {
   // A request may have arrived since the last poll.
   if (wait_ == Wait::next_request) receive();
-  if (wait_ == Wait::next_request && has_served_) phase_ = Phase::closed;
+  if (wait_ == Wait::next_request && has_served_) close();
   deadline_ = std::min(deadline_, workspace_.now + patience(wait_));
 }
 
@@ -78,8 +85,8 @@ void Connection::on_sweep() {
     refuse({503, "the server took too long to answer"});
     return advance();
   }
-  if (wait_ == Wait::reader || stream_) socket_.abandon();
-  phase_ = Phase::closed;
+  if (wait_ == Wait::reader || stream_) return reset();
+  close();
 }
 
 void Connection::redirect(int status, std::string_view location) {
@@ -92,18 +99,6 @@ void Connection::send(const Response& response) {
   workspace_.writer.write(response, framing_);
   stream_ = response.rest;
   phase_ = Phase::streaming;
-}
-
-// A client that has hung up and one that has only finished sending look alike until they are sent
-// something, which the first answers with a reset. Every response begins with the same letter, so
-// that goes ahead. In a stream, the next piece does the same.
-void Connection::check_client() {
-  if (interest_ == Poller::Interest::reset) {
-    phase_ = Phase::closed;
-    return;
-  }
-  if (!stream_ && socket_.has_ended()) sent_early_ = socket_.send("H", false).value_or(0);
-  watch(Poller::Interest::reset);
 }
 
 void Connection::abandon_request() {
@@ -121,11 +116,7 @@ void Connection::pull_piece() {
 
 // Once the head is out, only a reset can tell the client that the body is incomplete.
 void Connection::send_piece(const SharedResponse& piece) {
-  if (!piece) {
-    socket_.abandon();
-    phase_ = Phase::closed;
-    return;
-  }
+  if (!piece) return reset();
   if (piece->body.empty()) {
     stream_.reset();
     workspace_.writer.write_piece({}, conclude());
@@ -142,18 +133,14 @@ Deferred Connection::defer() {
   state->mailbox = workspace_.mailbox;
   state->connection = id_;
   deferred_ = state.get();
-  deferred_body_size_ = request_->body.size();
   phase_ = Phase::deferred;
   return Deferred(std::move(state));
 }
 
 void Connection::receive() {
-  const auto fresh = socket_.receive(workspace_.read_buffer);
-  if (!fresh) {
-    phase_ = Phase::closed;
-  } else if (phase_ == Phase::reading) {
-    advance(*fresh);
-  }
+  const auto fresh = channel_.receive(workspace_.read_buffer);
+  if (!fresh) return close();
+  advance(phase_ == Phase::reading ? *fresh : std::string_view());
 }
 
 // Does all that can be done without waiting.
@@ -187,6 +174,8 @@ void Connection::serve_one(std::string_view& input) {
   using Outcome = RequestParser::Outcome;
   RequestParser& parser = partial_ ? *partial_ : *workspace_.parser;
   const Outcome outcome = parser.parse(input);
+  parser.request().peer = peer_;
+  holdings_.charge_to(parser.request());
   framing_ = {.omits_body = parser.request().method == Method::head};
   switch (outcome) {
     case Outcome::awaits_continue: workspace_.writer.write_continue(); [[fallthrough]];
@@ -202,8 +191,7 @@ void Connection::serve_one(std::string_view& input) {
 }
 
 void Connection::dispatch(RequestParser& parser, bool is_last_received) {
-  Request& request = parser.request();
-  request.peer = peer_;
+  const Request& request = parser.request();
   request_ = &request;
   framing_.closes = !parser.keeps_alive();
   framing_.is_http_1_0 = parser.is_http_1_0();
@@ -243,47 +231,28 @@ void Connection::refuse(Refusal refusal) {
 void Connection::keep(std::string_view input) {
   if (phase_ == Phase::reading || phase_ == Phase::deferred || phase_ == Phase::streaming) {
     const std::size_t unserved = input.size() + (partial_ ? partial_->buffered() : 0);
-    if (buffered_.resize(unserved + deferred_body_size_) || unserved == 0) {
+    if (holdings_.hold_received(unserved)) {
       if (input.size() != unparsed_.size()) std::string(input).swap(unparsed_);
       return;
     }
     if (phase_ != Phase::reading) {
       framing_.closes = true;  // Which tells the client to send the later requests again.
     } else {
-      refuse({503, "the server is receiving too much at once"});
+      refuse({503, "the server is receiving too much from this client at once"});
       flush();
     }
   }
-  release(unparsed_);
+  std::string().swap(unparsed_);
   partial_.reset();
-  buffered_.resize(0);
+  holdings_.hold_received(0);
 }
 
-// Sends the earlier leftovers and the writer's bytes, and keeps what the socket does not take.
 void Connection::flush() {
   const bool was_blocked = is_blocked();
-  std::string_view bytes = workspace_.writer.bytes();
-  if (!bytes.empty()) bytes.remove_prefix(std::exchange(sent_early_, 0));
-  if (was_blocked) bytes = std::string_view(unsent_.append(bytes)).substr(unsent_offset_);
-  if (bytes.empty()) return;
-
-  const auto sent = socket_.send(bytes, phase_ == Phase::finishing);
-  if (!sent) {
-    phase_ = Phase::closed;
-  } else if (!was_blocked) {
-    if (*sent < bytes.size()) unsent_ = bytes.substr(*sent);
-  } else if (*sent < bytes.size()) {
-    unsent_offset_ += *sent;
-  } else {
-    release(unsent_);
-    unsent_offset_ = 0;
-    wait_ = Wait::none;
-  }
+  close_unless(channel_.send(workspace_.writer.bytes(), phase_ == Phase::finishing));
   workspace_.writer.clear();
-  if (!unsent_share_.resize(unsent_.size())) {
-    socket_.abandon();
-    phase_ = Phase::closed;
-  }
+  if (was_blocked && !is_blocked()) wait_ = Wait::none;
+  if (!holdings_.hold_unsent(channel_.memory_held())) reset();
 }
 
 // Starts the wait that comes next. One that merely goes on keeps its deadline, so dribbling does
@@ -295,23 +264,28 @@ void Connection::settle() {
   if (has_just_drained || (phase_ == Phase::finishing && !is_blocked())) {
     phase_ = needs_linger_ ? Phase::lingering : Phase::closed;
     if (is_closed()) return;
-    socket_.finish_sending();
+    channel_.finish_sending();
   }
 
   const Wait wait = current_wait();
-  if (std::exchange(wait_, wait) != wait) deadline_ = workspace_.now + patience(wait);
-  watch(wait == Wait::reader ? Poller::Interest::write : Poller::Interest::read);
+  if (std::exchange(wait_, wait) != wait) {
+    deadline_ = workspace_.now + patience(wait);
+    holdings_.note_wait(wait != Wait::answer);
+  }
+  if (wait == Wait::reader) return close_unless(channel_.await_room());
+  close_unless(wait == Wait::answer ? channel_.await_hang_up() : channel_.await_input());
 }
 
-void Connection::watch(Poller::Interest interest) {
-  if (!workspace_.poller.change(socket_, id_, interest_, interest)) phase_ = Phase::closed;
-  interest_ = interest;
+void Connection::reset() {
+  channel_.abandon();
+  close();
 }
 
 Connection::Wait Connection::current_wait() const {
   if (is_blocked()) return Wait::reader;
   if (phase_ == Phase::deferred) return Wait::answer;
   if (phase_ != Phase::reading) return Wait::goodbye;
+  if (!has_served_ && channel_.is_handshaking()) return Wait::handshake;
   return partial_ ? Wait::rest_of_request : Wait::next_request;
 }
 
@@ -320,6 +294,7 @@ Duration Connection::patience(Wait wait) const {
   if (wait == Wait::rest_of_request || wait == Wait::reader) return options.request_timeout;
   if (wait == Wait::answer) return options.answer_timeout;
   if (workspace_.draining) return drain_grace;
+  if (wait == Wait::handshake) return options.request_timeout;
   return wait == Wait::goodbye ? linger_timeout : options.idle_timeout;
 }
 

@@ -5,11 +5,18 @@
 #include <string>
 #include <string_view>
 
+#include "infra/http/channel.hpp"
 #include "infra/http/handler.hpp"
-#include "infra/http/socket.hpp"
+#include "infra/http/holdings.hpp"
 #include "infra/http/workspace.hpp"
 
 namespace tinyhop::http {
+
+// What a listener gives each of its connections.
+struct ListenerSetup {
+  Handler* handler = nullptr;
+  TransportFactory make_transport{};
+};
 
 // One client's requests, answered strictly in turn. For its loop's thread only.
 //
@@ -19,7 +26,7 @@ namespace tinyhop::http {
 // - It never destroys itself: the loop looks at `is_closed` after each call.
 class Connection final : private Exchange {
  public:
-  Connection(std::uint64_t id, Socket socket, const IpAddress& peer, Handler& handler,
+  Connection(std::uint64_t id, Socket socket, const IpAddress& peer, const ListenerSetup& setup,
              Workspace& workspace);
 
   ~Connection() override { abandon_request(); }
@@ -27,6 +34,7 @@ class Connection final : private Exchange {
   void start();
   void on_ready();
   void on_answer(const SharedResponse& response);
+  void on_wake();
   void on_drain();
   void on_sweep();
 
@@ -42,13 +50,21 @@ class Connection final : private Exchange {
     lingering,  // Discarding input: to close on unread bytes would reset the last response away.
     closed,
   };
-  enum class Wait : std::uint8_t { none, next_request, rest_of_request, answer, reader, goodbye };
+  enum class Wait : std::uint8_t {
+    none,
+    handshake,
+    next_request,
+    rest_of_request,
+    answer,
+    reader,
+    goodbye
+  };
 
   void redirect(int status, std::string_view location) override;
   void send(const Response& response) override;
   Deferred defer() override;
 
-  void check_client();
+  void give_up_seat();
   void abandon_request();
   void pull_piece();
   void send_piece(const SharedResponse& piece);
@@ -62,42 +78,38 @@ class Connection final : private Exchange {
   void keep(std::string_view input);
   void flush();
   void settle();
-  void watch(Poller::Interest interest);
+  void close() { phase_ = Phase::closed; }
+  void close_unless(bool can_go_on) {
+    if (!can_go_on) close();
+  }
+  void reset();
   [[nodiscard]] Wait current_wait() const;
   [[nodiscard]] Duration patience(Wait wait) const;
-  [[nodiscard]] bool is_blocked() const { return !unsent_.empty(); }
+  [[nodiscard]] bool is_blocked() const { return channel_.is_blocked(); }
 
   std::uint64_t id_;
-  Socket socket_;
+  Channel channel_;
   IpAddress peer_;
   Handler& handler_;
   Workspace& workspace_;
-  Quota::Share seat_;
-  Quota::Share overflow_seat_;
-  Quota::Share buffered_;
-  Quota::Share unsent_share_;
+  Holdings holdings_;
 
   Phase phase_ = Phase::reading;
   Wait wait_ = Wait::none;
   Tick deadline_;
-  Poller::Interest interest_ = Poller::Interest::none;
   bool has_served_ = false;
 
   // Of the request being answered.
   const Request* request_ = nullptr;
   Deferred::State* deferred_ = nullptr;
-  std::size_t sent_early_ = 0;  // Bytes of the response that left before it was written.
   Framing framing_;
   bool is_last_received_ = false;
   bool needs_linger_ = true;
-  std::size_t deferred_body_size_ = 0;
   std::shared_ptr<Stream> stream_;
 
   // All empty while idle.
   std::string unparsed_;
   std::unique_ptr<RequestParser> partial_;
-  std::string unsent_;
-  std::size_t unsent_offset_ = 0;
 };
 
 }  // namespace tinyhop::http

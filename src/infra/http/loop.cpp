@@ -18,10 +18,11 @@ Duration sweep_interval(const ServerOptions& options) {
 
 }  // namespace
 
-Loop::Loop(const ServerOptions& options, Quotas& quotas, Log& log)
-    : workspace_{options, quotas, log, std::make_shared<Mailbox>([this] {
+Loop::Loop(const ServerOptions& options, Shares& shares, Log& log)
+    : workspace_{options, shares, log, std::make_shared<Mailbox>([this] {
                    boost::asio::post(context_, [this] { collect_answers(); });
-                 })},
+                 }),
+                 [this](std::uint64_t id) { wake(id); }},
       sockets_(context_, workspace_.poller.descriptor()),
       sweep_timer_(context_) {}
 
@@ -35,6 +36,7 @@ void Loop::visit(Connections::iterator entry, auto event) {
   std::invoke(event, entry->second);
   if (!entry->second.is_closed()) return;
   connections_.erase(entry);
+  --workspace_.shares.open_sockets;
   if (workspace_.draining && connections_.empty()) context_.stop();
 }
 
@@ -52,11 +54,11 @@ void Loop::start() {
   });
 }
 
-void Loop::adopt(Socket socket, const IpAddress& peer, Handler& handler) {
-  boost::asio::dispatch(context_, [this, socket = std::move(socket), peer, &handler]() mutable {
+void Loop::adopt(Socket socket, const IpAddress& peer, const ListenerSetup& setup) {
+  boost::asio::dispatch(context_, [this, socket = std::move(socket), peer, &setup]() mutable {
     workspace_.read_clocks();
     const std::uint64_t id = ++last_id_;
-    visit(connections_.try_emplace(id, id, std::move(socket), peer, handler, workspace_).first,
+    visit(connections_.try_emplace(id, id, std::move(socket), peer, setup, workspace_).first,
           &Connection::start);
   });
 }
@@ -89,6 +91,13 @@ void Loop::await_sweep() {
     if (workspace_.now < give_up_at_ || connections_.empty()) return await_sweep();
     workspace_.log.warn("shutdown gave up on connections", {{"count", connections_.size()}});
     context_.stop();
+  });
+}
+
+void Loop::wake(std::uint64_t id) {
+  boost::asio::post(context_, [this, id] {
+    workspace_.read_clocks();
+    visit(connections_.find(id), &Connection::on_wake);
   });
 }
 

@@ -17,7 +17,7 @@ namespace tinyhop::http {
 // One thread, and the connections that live on it from their first byte to their last.
 class Loop {
  public:
-  Loop(const ServerOptions& options, Quotas& quotas, Log& log);
+  Loop(const ServerOptions& options, Shares& shares, Log& log);
   ~Loop();
 
   [[nodiscard]] boost::asio::io_context& context() { return context_; }
@@ -25,7 +25,7 @@ class Loop {
   void start();
 
   // From any thread. On the loop's own, the first request is served before this returns.
-  void adopt(Socket socket, const IpAddress& peer, Handler& handler);
+  void adopt(Socket socket, const IpAddress& peer, const ListenerSetup& setup);
 
   // From any thread. The loop ends once its requests are answered, or at the shutdown timeout.
   void drain();
@@ -38,6 +38,7 @@ class Loop {
   void await_sockets();
   void await_sweep();
   void collect_answers();
+  void wake(std::uint64_t id);
   void visit(Connections::iterator entry, auto event);
   void visit_all(void (Connection::*event)());
 

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <system_error>
+#include <utility>
 
 #include "infra/http/socket.hpp"
 
@@ -24,6 +25,32 @@ class Poller {
     reset = EPOLLHUP
   };
 
+  // What one socket is watched for. Closing the socket takes it out of the set.
+  class Watch {
+   public:
+    Watch(const Poller& poller, const Socket& socket, std::uint64_t id)
+        : id_(id), set_(poller.descriptor()), socket_(socket.descriptor()) {}
+
+    [[nodiscard]] Interest interest() const { return interest_; }
+
+    // False if the kernel has no room.
+    [[nodiscard]] bool set(Interest interest) {
+      const Interest before = std::exchange(interest_, interest);
+      if (before == interest) return true;
+      int operation = EPOLL_CTL_MOD;
+      if (before == Interest::none) operation = EPOLL_CTL_ADD;
+      if (interest == Interest::none) operation = EPOLL_CTL_DEL;
+      epoll_event event{.events = static_cast<std::uint32_t>(interest), .data = {.u64 = id_}};
+      return ::epoll_ctl(set_, operation, socket_, &event) == 0;
+    }
+
+   private:
+    std::uint64_t id_;
+    int set_;
+    int socket_;
+    Interest interest_ = Interest::none;
+  };
+
   Poller() : descriptor_(::epoll_create1(EPOLL_CLOEXEC)) {
     if (descriptor_ < 0) throw std::system_error(errno, std::system_category(), "epoll_create1");
   }
@@ -33,17 +60,6 @@ class Poller {
 
   // Readable while any socket in the set is ready.
   [[nodiscard]] int descriptor() const { return descriptor_; }
-
-  // False if the kernel has no room. Closing a socket takes it out of the set.
-  [[nodiscard]] bool change(const Socket& socket, std::uint64_t id, Interest from,
-                            Interest to) const {
-    if (from == to) return true;
-    int operation = EPOLL_CTL_MOD;
-    if (from == Interest::none) operation = EPOLL_CTL_ADD;
-    if (to == Interest::none) operation = EPOLL_CTL_DEL;
-    epoll_event event{.events = static_cast<std::uint32_t>(to), .data = {.u64 = id}};
-    return ::epoll_ctl(descriptor_, operation, socket.descriptor(), &event) == 0;
-  }
 
   // Calls `visit(id)` for some of the sockets that are ready now. Never blocks.
   void for_each_ready(auto visit) {

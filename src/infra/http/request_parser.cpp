@@ -80,6 +80,7 @@ class RequestParser::Message final : public beast::basic_parser<true> {
     if (is_done()) return finish();
 
     keep(head);
+    request.headers = headers_;
     eager(true);
     return expects_continue_ && input.empty() ? Outcome::awaits_continue : read_body(input);
   }

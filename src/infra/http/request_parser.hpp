@@ -36,7 +36,8 @@ class RequestParser {
   // Readies the parser for another request.
   void reset();
 
-  // Once complete. It points into the last input, and into this parser.
+  // Once complete. It points into the last input, and into this parser. Until then it has only
+  // its headers, once all of them have arrived.
   [[nodiscard]] Request& request();
   [[nodiscard]] bool keeps_alive() const;
   [[nodiscard]] bool is_http_1_0() const;

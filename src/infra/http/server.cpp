@@ -19,7 +19,8 @@ namespace ip = boost::asio::ip;
 
 constexpr int listen_backlog = 4096;
 constexpr int accepts_per_turn = 64;  // Then the established connections get theirs.
-constexpr Duration accept_pause = std::chrono::milliseconds(50);
+constexpr Duration pause_for_loops = std::chrono::milliseconds(1);
+constexpr Duration pause_for_system = std::chrono::milliseconds(50);
 
 IpAddress address_of(const ip::tcp::endpoint& peer) {
   const ip::address address = peer.address();
@@ -44,9 +45,10 @@ ip::tcp::acceptor listen_on(const Endpoint& endpoint, boost::asio::io_context& c
 // The first loop accepts for all, and deals the connections out in turn.
 class Server::Impl {
  public:
-  Impl(const ServerOptions& options, Log& log) : options_(options), log_(log), quotas_(options) {
+  Impl(const ServerOptions& options, Log& log)
+      : options_(options), log_(log), shares_(options, log) {
     for (std::size_t count = std::max<std::size_t>(options.threads, 1); count > 0; --count) {
-      loops_.emplace_back(options_, quotas_, log);
+      loops_.emplace_back(options_, shares_, log);
     }
   }
 
@@ -66,20 +68,20 @@ class Server::Impl {
     }
   }
 
-  void attach(const Listener& listener, Handler& handler) {
-    ports_.at(listener.id).handler = &handler;
+  void attach(const Listener& listener, ListenerSetup setup) {
+    ports_.at(listener.id).setup = std::move(setup);
   }
 
   void start() {
     for (Port& port : ports_) {
-      if (port.handler == nullptr) throw std::logic_error("a listener has no handler");
+      if (port.setup.handler == nullptr) throw std::logic_error("a listener has no handler");
       await_clients(port);
     }
     for (Loop& loop : loops_) loop.start();
     is_running_ = true;
   }
 
-  [[nodiscard]] std::size_t connections() const { return quotas_.connections.used(); }
+  void measure(telemetry::Snapshot& snapshot) const { shares_.measure(snapshot); }
 
   void stop() {
     if (!std::exchange(is_running_, false)) return ports_.clear();
@@ -97,29 +99,33 @@ class Server::Impl {
   struct Port {
     ip::tcp::acceptor acceptor;
     boost::asio::steady_timer pause;
-    Handler* handler = nullptr;
+    ListenerSetup setup{};
   };
 
   void await_clients(Port& port) {
     port.acceptor.async_wait(ip::tcp::acceptor::wait_read, [this, &port](const auto& /*error*/) {
       if (!port.acceptor.is_open()) return;
-      if (accept(port, accepts_per_turn)) return await_clients(port);
+      const Duration pause = accept(port, accepts_per_turn);
+      if (pause == Duration::zero()) return await_clients(port);
       // The listener stays readable, so trying again at once would spin.
-      port.pause.expires_after(accept_pause);
+      port.pause.expires_after(pause);
       port.pause.async_wait([this, &port](const auto& /*error*/) { await_clients(port); });
     });
   }
 
-  // False if the system is out of descriptors or memory. The clients then wait in the backlog.
-  bool accept(Port& port, int at_most) {
+  // Returns how long further clients are to wait in the backlog: for the loops to close the
+  // connections that must go, or for the system to have descriptors and memory again.
+  Duration accept(Port& port, int at_most) {
     for (int count = 0; count < at_most; ++count) {
+      if (shares_.open_sockets >= options_.max_sockets) return pause_for_loops;
       ip::tcp::endpoint peer;
       auto size = static_cast<socklen_t>(peer.capacity());
       const int descriptor = ::accept4(port.acceptor.native_handle(), peer.data(), &size,
                                        SOCK_NONBLOCK | SOCK_CLOEXEC);
       if (descriptor >= 0) {
+        ++shares_.open_sockets;
         Loop& loop = loops_[accepted_++ % loops_.size()];
-        loop.adopt(Socket(descriptor), address_of(peer), *port.handler);
+        loop.adopt(Socket(descriptor), address_of(peer), port.setup);
       } else if (errno == EAGAIN) {
         if (std::exchange(is_starved_, false)) log_.info("accepting connections again");
         break;
@@ -128,15 +134,15 @@ class Server::Impl {
         if (!std::exchange(is_starved_, true)) {
           log_.warn("cannot accept connections", {{"error", reason}});
         }
-        return false;
+        return pause_for_system;
       }
     }
-    return true;
+    return Duration::zero();
   }
 
   ServerOptions options_;
   Log& log_;
-  Quotas quotas_;
+  Shares shares_;
   std::deque<Loop> loops_;
   bool is_running_ = false;
 
@@ -157,16 +163,16 @@ Result<Server::Listener> Server::bind(const Endpoint& endpoint) {
   return impl_->bind(endpoint);
 }
 
-void Server::attach(const Listener& listener, Handler& handler) {
-  impl_->attach(listener, handler);
+void Server::attach(const Listener& listener, Handler& handler, TransportFactory make_transport) {
+  impl_->attach(listener, {&handler, std::move(make_transport)});
 }
 
 void Server::start() {
   impl_->start();
 }
 
-std::size_t Server::connections() const {
-  return impl_->connections();
+void Server::measure(telemetry::Snapshot& snapshot) const {
+  impl_->measure(snapshot);
 }
 
 void Server::stop() {

@@ -2,39 +2,29 @@
 
 #include <array>
 #include <chrono>
+#include <cstdint>
+#include <functional>
 #include <memory>
 
 #include "domain/clock.hpp"
 #include "domain/log.hpp"
 #include "infra/http/mailbox.hpp"
 #include "infra/http/poller.hpp"
-#include "infra/http/quota.hpp"
 #include "infra/http/request_parser.hpp"
 #include "infra/http/response_writer.hpp"
 #include "infra/http/server.hpp"
+#include "infra/http/shares.hpp"
 
 namespace tinyhop::http {
-
-// The limits that hold across all loops.
-struct Quotas {
-  explicit Quotas(const ServerOptions& options)
-      : connections(options.max_connections),
-        buffered_bytes(options.max_buffered_bytes),
-        unsent_bytes(options.max_unsent_bytes) {}
-
-  Quota connections;
-  Quota turned_away{256};  // Connections past the limit that stay open to deliver their 503.
-  Quota buffered_bytes;
-  Quota unsent_bytes;
-};
 
 // What the connections of one loop take turns with, so that an idle one owns no buffer. Each
 // leaves the parser and the writer empty when its turn ends. For the loop's thread only.
 struct Workspace {
   const ServerOptions& options;
-  Quotas& quotas;
+  Shares& shares;
   Log& log;
   std::shared_ptr<Mailbox> mailbox;
+  const std::function<void(std::uint64_t)> wake;  // For wakers, so safe from any thread.
 
   Poller poller{};
   std::array<char, std::size_t{32} * 1024> read_buffer{};

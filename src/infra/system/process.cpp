@@ -27,11 +27,13 @@ bool StopSignals::arrived() const {
   return sigisemptyset(&pending) == 0;
 }
 
-void raise_open_file_limit() {
+std::size_t raise_open_file_limit() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = limit.rlim_max;
   setrlimit(RLIMIT_NOFILE, &limit);
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
 }
 
 }  // namespace tinyhop::system

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <csignal>
+#include <cstddef>
 
 namespace tinyhop::system {
 
@@ -20,6 +21,7 @@ class StopSignals {
 };
 
 // The usual limit of 1,024 open files is far below what a server needs, and may be raised freely.
-void raise_open_file_limit();
+// Returns the limit that then holds.
+std::size_t raise_open_file_limit();
 
 }  // namespace tinyhop::system

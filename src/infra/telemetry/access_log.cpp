@@ -4,11 +4,11 @@
 
 namespace tinyhop::telemetry {
 
-void AccessLog::record(const http::Request& request, const Outcome& outcome, Nanoseconds elapsed,
-                       const TraceContext& trace) {
+void AccessLog::record(std::string_view path, std::string_view user_agent, const Outcome& outcome,
+                       Nanoseconds elapsed, const TraceContext& trace) {
   constexpr std::size_t longest_path = 256;
-  const visit::Agent agent = visit::classify_agent(request.header("User-Agent"));
-  const std::string_view path = outcome.route == redirect_route ? request.path : "";
+  const visit::Agent agent = visit::classify_agent(user_agent);
+  if (outcome.route != redirect_route) path = {};
   waiting_.push({outcome, std::string(path.substr(0, longest_path)),
                  agent.is_bot ? "bot" : agent.browser, elapsed, trace});
 }
@@ -16,7 +16,7 @@ void AccessLog::record(const http::Request& request, const Outcome& outcome, Nan
 void AccessLog::write_out() {
   for (const Line& line : waiting_.take()) {
     const TraceScope scope(line.trace);
-    log_.info("access", {{"method", http::name_of(line.outcome.method)},
+    log_.info("access", {{"method", line.outcome.method.empty() ? "OTHER" : line.outcome.method},
                          {"route", line.outcome.route},
                          {"path", line.path},
                          {"status", line.outcome.status},

@@ -18,8 +18,8 @@ class AccessLog {
   explicit AccessLog(Log& log) : log_(log) {}
 
   // Never waits for the log.
-  void record(const http::Request& request, const Outcome& outcome, Nanoseconds elapsed,
-              const TraceContext& trace);
+  void record(std::string_view path, std::string_view user_agent, const Outcome& outcome,
+              Nanoseconds elapsed, const TraceContext& trace);
 
   void write_out();
 

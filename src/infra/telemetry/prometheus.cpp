@@ -61,16 +61,15 @@ void write_point(std::string& text, const std::string& name, const Snapshot::Poi
 
 }  // namespace
 
-http::Response scrape_reply(const Snapshot& snapshot) {
-  http::Response response;
-  response.headers.emplace_back("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+std::string scrape_text(const Snapshot& snapshot) {
+  std::string text;
   for (const auto& [metric, points] : snapshot.metrics) {
     const std::string name = family_name(metric);
-    response.body += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, metric.help,
-                                 family_type(metric.kind));
-    for (const Snapshot::Point& point : points) write_point(response.body, name, point);
+    text += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, metric.help,
+                        family_type(metric.kind));
+    for (const Snapshot::Point& point : points) write_point(text, name, point);
   }
-  return response;
+  return text;
 }
 
 }  // namespace tinyhop::telemetry

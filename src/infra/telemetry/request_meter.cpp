@@ -3,8 +3,7 @@
 namespace tinyhop::telemetry {
 
 Attributes Outcome::attributes() const {
-  const bool is_known = method != http::Method::other;
-  Attributes attributes{{"http.request.method", is_known ? http::name_of(method) : "_OTHER"},
+  Attributes attributes{{"http.request.method", method.empty() ? "_OTHER" : method},
                         {"http.response.status_code", status},
                         {"url.scheme", "http"}};
   if (!route.empty()) attributes.emplace_back("http.route", route);
@@ -13,7 +12,7 @@ Attributes Outcome::attributes() const {
 
 RequestMeter::Series& RequestMeter::series_of(const Outcome& outcome) {
   const std::size_t hash =
-      (outcome.route.size() * 8 + static_cast<std::size_t>(outcome.method)) * 600 + outcome.status;
+      (outcome.route.size() * 8 + outcome.method.size()) * 600 + outcome.status;
   std::atomic<Series*>& chain = chains_[hash % chains_.size()];
   const auto find = [&] {
     Series* series = chain.load(std::memory_order_acquire);

@@ -2,16 +2,16 @@
 
 #include <deque>
 #include <mutex>
+#include <string_view>
 
-#include "infra/http/message.hpp"
 #include "infra/telemetry/snapshot.hpp"
 
 namespace tinyhop::telemetry {
 
 // All that the metrics know of an answered request.
 struct Outcome {
-  http::Method method;
-  std::string_view route;  // A pattern, which is a literal; empty if the request matched none.
+  std::string_view method;  // A literal; empty for one that no route has.
+  std::string_view route;   // A pattern, which is a literal; empty if the request matched none.
   int status;
 
   [[nodiscard]] Attributes attributes() const;
