@@ -32,6 +32,7 @@ paths:
         "404": &problem { $ref: "#/components/responses/Problem" }
         "410": *problem
         "429": *problem
+        "500": *problem
         "503": *problem
     post:
       operationId: openLink
@@ -431,7 +432,7 @@ components:
     LinkStatus:
       enum:
         [active, scheduled, expired, used_up, disabled, blocked, deleted, retired, banned,
-         suspended]
+         suspended, unreadable]
     Link:
       type: object
       additionalProperties: false

@@ -22,15 +22,13 @@ CLI::App* declare(CLI::App& root, const Command& command) {
   CLI::App* parser = parent->add_subcommand(std::string(command.name.substr(space + 1)),
                                             std::string(command.summary));
   parser->footer("")->require_subcommand(command.run ? 0 : 1, command.run ? 0 : 1);
-  for (const Parameter& parameter : command.parameters) {
-    const std::string name(parameter.name);
-    const std::string help(parameter.help);
+  for (const auto& [name, help, value_name] : command.parameters) {
     if (!name.starts_with("--")) {
       parser->add_option(name, help)->required();
-    } else if (parameter.value_name.empty()) {
+    } else if (value_name.empty()) {
       parser->add_flag(name, help)->disable_flag_override();
     } else {
-      parser->add_option(name, help)->type_name(std::string(parameter.value_name));
+      parser->add_option(name, help)->type_name(std::string(value_name));
     }
   }
   return parser;
@@ -44,11 +42,11 @@ Result<void> execute(const Command& command, const CLI::App& parser, Sources sou
   log::StreamLog log(settings.log.level, settings.log.format);
   Invocation invocation{settings, log};
   for (const Parameter& parameter : command.parameters) {
-    const CLI::Option* option = parser.get_option(std::string(parameter.name));
+    const CLI::Option* option = parser.get_option(parameter.name);
     if (option->empty()) continue;
     const std::string& value = invocation.given[parameter.name] = option->results().back();
     if (!utf8::is_valid(value)) {
-      return Error{Fault::unreadable, "must be UTF-8 text", std::string(parameter.name)};
+      return Error{Fault::unreadable, "must be UTF-8 text", parameter.name};
     }
   }
   TRY(command.run(invocation));

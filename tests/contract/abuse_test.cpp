@@ -7,6 +7,7 @@
 #include "domain/abuse/reports.hpp"
 #include "domain/limit/policy.hpp"
 #include "infra/db/repos/db_ban_repo.hpp"
+#include "infra/db/repos/db_entry_repo.hpp"
 #include "infra/db/repos/db_report_repo.hpp"
 #include "infra/db/repos/db_screen_repo.hpp"
 #include "infra/text/library_unicode.hpp"
@@ -71,7 +72,9 @@ class AbuseStore : public testing::StoreTest {
   db::DbBanRepo ban_repo{database};
   db::DbReportRepo report_repo{database};
   Bans bans{ban_repo, targets, clock};
-  ReportBox box{report_repo, limits, unicode, clock};
+  db::DbEntryRepo entries{database, instance.log};
+  redirect::Resolver resolver{entries, unicode, clock};
+  ReportBox box{report_repo, limits, resolver, clock};
   Reports reports{report_repo, clock};
 
   testing::Instance other{scratch, clock};

@@ -5,20 +5,21 @@
 #include <set>
 
 #include "domain/limit/policy.hpp"
-#include "domain/link/cached_route_repo.hpp"
 #include "domain/link/link_creator.hpp"
 #include "domain/link/link_finder.hpp"
 #include "domain/link/link_janitor.hpp"
 #include "domain/link/link_service.hpp"
-#include "domain/link/redirect_service.hpp"
-#include "domain/link/screened_route_repo.hpp"
+#include "domain/redirect/cached_entry_repo.hpp"
+#include "domain/redirect/resolver.hpp"
+#include "domain/redirect/screened_entry_repo.hpp"
 #include "infra/crypto/argon2.hpp"
 #include "infra/crypto/sodium.hpp"
+#include "infra/db/repos/db_code_repo.hpp"
 #include "infra/db/repos/db_counter_repo.hpp"
 #include "infra/db/repos/db_domain_repo.hpp"
+#include "infra/db/repos/db_entry_repo.hpp"
 #include "infra/db/repos/db_link_repo.hpp"
 #include "infra/db/repos/db_link_search_repo.hpp"
-#include "infra/db/repos/db_route_repo.hpp"
 #include "infra/db/text_index.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/store.hpp"
@@ -58,6 +59,10 @@ class NoAccounts final : public account::Directory {
   }
 };
 
+FieldInputs titled(const std::string& title) {
+  return {{&field_named("title"), title}};
+}
+
 struct Decorators {
   bool screen;
   bool cache;
@@ -73,7 +78,7 @@ class LinkStoreTest : public testing::StoreTest, public ::testing::WithParamInte
 
   // The target's path, or the failure's message.
   std::string follow(std::string_view code) {
-    const Result<RoutePtr> route = redirects.reveal({code});
+    const Result<redirect::EntryPtr> route = redirects.reveal({code});
     return route ? (*route)->target.url().substr(20) : route.error().detail;
   }
 
@@ -111,18 +116,20 @@ class LinkStoreTest : public testing::StoreTest, public ::testing::WithParamInte
   db::DbLinkRepo repo{database, tables};
   db::DbLinkSearchRepo search{database, tables};
   db::DbCounterRepo counters{database};
-  db::DbRouteRepo stored{database, instance.log};
-  ScreenedRouteRepo screened{stored, screen};
-  RouteRepo& uncached = GetParam().screen ? static_cast<RouteRepo&>(screened) : stored;
-  CachedRouteRepo cached{uncached, clock, {1 << 20, 5min, 10s}};
-  RedirectService redirects{GetParam().cache ? cached : uncached, unicode, clock};
+  db::DbEntryRepo stored{database, instance.log};
+  redirect::ScreenedEntryRepo screened{stored, screen};
+  redirect::EntryRepo& uncached =
+      GetParam().screen ? static_cast<redirect::EntryRepo&>(screened) : stored;
+  redirect::CachedEntryRepo cached{uncached, clock, {1 << 20, 5min, 10s}};
+  redirect::Resolver redirects{GetParam().cache ? cached : uncached, unicode, clock};
 
   Sequence ids{counters, "link"};
   db::DbDomainRepo domain_repo{database};
   Domains domains{domain_repo, "s.example"};
   crypto::Argon2 passwords;
-  OptionRules options{passwords};
-  LinkRules rules{{targets, unicode, screen, stored, directory, domains, options, clock},
+  LinkPasswords link_passwords{passwords};
+  db::DbCodeRepo code_repo{database};
+  LinkRules rules{{targets, unicode, screen, code_repo, directory, domains, link_passwords, clock},
                   Target::trusted("https://s.example")};
   LinkCreator creator{{repo, rules, ids, generator, limits, tokens, hasher, clock}, {}};
   LinkService service{repo, rules, unicode, clock};
@@ -141,7 +148,7 @@ TEST_P(LinkStoreTest, EveryChangeShowsInTheNextRedirect) {
   EXPECT_EQ(follow("b"), "there is no such link");
   must(service.edit(ana, key, {.url = "https://example.com/two", .code = "b"}));
   EXPECT_EQ(follow("a") + follow("b"), "twotwo");
-  must(service.edit(ana, key, {.expires_at = clock.now() + 1s}));
+  must(service.edit(ana, key, {.fields = {{&field_named("expires_at"), clock.now() + 1s}}}));
   EXPECT_EQ(follow("a"), "two");
   clock.advance(1s);
   EXPECT_EQ(follow("a"), "this link has expired");
@@ -212,7 +219,7 @@ TEST_P(LinkStoreTest, CallersWhoAreServedTogetherEachGetTheirOwnAnswer) {
 }
 
 TEST_P(LinkStoreTest, AnIdempotencyKeyIsForgottenAfterADay) {
-  const LinkRequest request{.url = "https://example.com/", .title = "Not reusable"};
+  const LinkRequest request{.url = "https://example.com/", .fields = titled("Not reusable")};
   const auto create = [&] { return must(creator.create(ana, request, "key")).link.id; };
   const LinkId first = create();
   clock.advance(23h);
@@ -248,7 +255,7 @@ TEST_P(LinkStoreTest, IdleLinksAreRetiredAndMuchLaterTheirGeneratedCodesFreed) {
 
 TEST_P(LinkStoreTest, ALinkIsNotIdleBeforeItStarts) {
   LinkRequest request{"https://example.com/launch", "launch"};
-  request.options.starts_at.emplace(clock.now() + 72h);
+  request.fields[&field_named("starts_at")] = clock.now() + 72h;
   must(creator.create(ana, request));
   clock.advance(95h);
   clean_up({.retire_after = 24h});
@@ -271,12 +278,13 @@ TEST_P(LinkStoreTest, ASearchFindsWhatANaiveOneWouldHoweverFarTheIndexHasGot) {
   std::map<std::string, std::string> texts;  // By code.
   for (int turn = 0; turn < 120; ++turn) {
     const std::string code = std::to_string(random() % 25);
-    const LinkRequest next{.url = "https://x.org/" + path(7), .code = code, .title = title(7)};
+    const std::string name = title(7);
+    const LinkRequest next{.url = "https://x.org/" + path(7), .code = code, .fields = titled(name)};
     if (random() % 10 == 0 && texts.erase(code) != 0) {
       must(service.purge(ana, LinkKey(code)));
     } else if (creator.create(ana, next) ||
-               service.edit(ana, LinkKey(code), {.url = next.url, .title = next.title})) {
-      texts[code] = unicode.lower(*next.title + '\n' + next.url);
+               service.edit(ana, LinkKey(code), {.url = next.url, .fields = next.fields})) {
+      texts[code] = unicode.lower(name + '\n' + next.url);
     }
     if (random() % 4 == 0) must(index.catch_up(1s, {}));
 
@@ -324,8 +332,8 @@ TEST_P(LinkStoreTest, ALookupOfManyCodesGivesEachItsOwnRoute) {
     expected.insert(expected.end(), {url, "", url});
   }
   std::vector<std::string> found;
-  for (Result<RoutePtr>& result : stored.find(keys)) {
-    const RoutePtr route = must(std::move(result));
+  for (Result<redirect::EntryPtr>& result : stored.find(keys)) {
+    const redirect::EntryPtr route = must(std::move(result));
     found.emplace_back(route ? route->target.url() : "");
   }
   EXPECT_EQ(found, expected);

@@ -1,11 +1,10 @@
 // Queries, forms, multipart forms, and the link options in them. An input is a request's body.
-#include "domain/link/option_rules.hpp"
 #include "domain/link/packed_options.hpp"
 #include "domain/percent.hpp"
 #include "domain/utf8.hpp"
 #include "fuzz/fuzzer.hpp"
+#include "infra/http/api/link_field_json.hpp"
 #include "infra/http/api/multipart.hpp"
-#include "infra/http/api/options_json.hpp"
 #include "infra/text/library_unicode.hpp"
 
 namespace tinyhop::api {
@@ -22,25 +21,32 @@ struct InstantHasher final : account::PasswordHasher {
   }
 };
 
-Result<link::Options> checked(const Result<link::OptionsPatch>& patch) {
+Result<link::Link> link_with(const Fields& fields) {
   static const text::LibraryUnicode unicode;
   static const link::TargetParser targets(unicode, {"http", "https"});
   static const InstantHasher hasher;
-  static const link::OptionRules rules(hasher);
-  return rules.check(TRY(patch), [](std::string_view url) { return targets.parse(url); });
+  static const link::LinkPasswords passwords(hasher);
+  const link::FieldContext context{[](std::string_view url) { return targets.parse(url); }, unicode,
+                                   passwords};
+  link::Link link{.key = link::LinkKey(""), .target = link::Target::trusted("")};
+  for (auto& [field, value] : TRY(link::check_fields(TRY(field_inputs_of(fields)), context))) {
+    field->set(link, std::move(value));
+  }
+  return link;
 }
 
-// What is accepted comes back the same from the database and from an export.
+// What is accepted comes back the same from the database and from its JSON.
 void check_options(const Fields& fields) {
-  const Result<link::Options> options = checked(options_patch_of(fields));
-  if (!options) return REQUIRE(utf8::is_valid(options.error().message()));
-  const auto stored = link::PackedOptions::from_bytes(link::PackedOptions(*options).bytes());
-  REQUIRE(stored && stored->unpack() == *options);
+  const Result<link::Link> link = link_with(fields);
+  if (!link) return REQUIRE(utf8::is_valid(link.error().message()));
+  REQUIRE(link::unpack_options(link::pack_options(link->options)) == link->options);
 
-  boost::json::object exported;
-  add_exported_options(exported, *options);
-  const Result<link::Options> imported = checked(exported_options_of(exported));
-  REQUIRE(imported && *imported == *options);
+  boost::json::object shown;
+  add_link_fields(shown, *link);
+  if (shown.at("has_password").as_bool()) shown["password"] = "any";
+  shown.erase("has_password");
+  const Result<link::Link> again = link_with(*Fields::of_json(shown, link_request_names()));
+  REQUIRE(again && *again == *link);
 }
 
 Result<Fields> fields_of(std::string_view type, std::string_view body) {

@@ -49,10 +49,12 @@ void check_arrival(const Record& record, const Columns& columns) {
   if (!arrival) return REQUIRE(utf8::is_valid(arrival.error().message()));
   REQUIRE(arrival->clicks >= 0 && arrival->visits_used >= 0);
   // A closed link does not come in open.
-  const link::OptionsPatch& options = arrival->request.options;
+  const auto has = [&](std::string_view name) {
+    return arrival->request.fields.contains(&link::field_named(name));
+  };
   const Result<bool> has_password = flag_in(record[Field::has_password]);
-  REQUIRE((has_password && !*has_password) || arrival->lacks_its_password || options.password_hash);
-  REQUIRE(is_blank(record[Field::max_visits]) || options.max_visits.value().has_value());
+  REQUIRE((has_password && !*has_password) || arrival->lacks_its_password || has("password"));
+  REQUIRE(is_blank(record[*column_named("max_visits")]) || has("max_visits"));
 }
 
 void check_file(std::string_view file) {
@@ -79,7 +81,7 @@ void check_exported_cell(std::string_view cell) {
   if (!utf8::is_printable(cell) || trimmed(cell) != cell) return;
   const Layout layout{.shape = Layout::Shape::table, .header = {"url", "title"}};
   const std::vector<Row> rows = rows_of(text::csv_row({"a", cell}), layout, SIZE_MAX);
-  REQUIRE(rows.size() == 1 && Record{rows.front().cells}[Field::title] == cell);
+  REQUIRE(rows.size() == 1 && Record{rows.front().cells}[*column_named("title")] == cell);
 }
 
 void check_date(std::string_view cell) {

@@ -1,9 +1,9 @@
 // Targets, codes and queries. An input is a text, and after a line feed a visit's query.
 #include "domain/link/code.hpp"
-#include "domain/link/query.hpp"
 #include "domain/link/target.hpp"
 #include "domain/link/url_parts.hpp"
 #include "domain/percent.hpp"
+#include "domain/redirect/query.hpp"
 #include "domain/utf8.hpp"
 #include "fuzz/fuzzer.hpp"
 #include "infra/text/library_unicode.hpp"

@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "domain/link/packed_options.hpp"
+#include "domain/redirect/decide.hpp"
 #include "domain/visit/record/parked_batch.hpp"
 #include "domain/visit/report/report_builder.hpp"
 #include "domain/visit/store/fold.hpp"
@@ -107,14 +108,21 @@ void check_segment(std::string_view bytes) {
 }
 
 void check_options(std::string_view bytes) {
-  const auto packed = link::PackedOptions::from_bytes(bytes);
-  if (!packed) return;
-  const link::Options options = packed->unpack();
-  REQUIRE(link::PackedOptions(options).unpack() == options);
-  const auto main = link::Target::trusted("https://example.com/");
+  const link::Options options = link::unpack_options(bytes);
+  REQUIRE(link::unpack_options(link::pack_options(options)) == options);
+  const redirect::Entry entry{.target = link::Target::trusted("https://example.com/"),
+                              .options = redirect::CompactOptions(options)};
   for (const std::uint32_t lot : {0U, UINT32_MAX}) {
-    const link::Visitor visitor{"mobile", "iOS", "de-AT", "DE", "a=b", Instant(), lot};
-    REQUIRE(!packed->terms().destination_for(visitor, main).url.empty());
+    const redirect::Visitor visitor{.admission = redirect::Admission::granted,
+                                    .query = "a=b",
+                                    .device = "mobile",
+                                    .system = "iOS",
+                                    .accept_language = "de-AT",
+                                    .country = "DE",
+                                    .lot = lot};
+    const redirect::Decision decision = redirect::decide(&entry, visitor, Instant());
+    const auto* to = std::get_if<redirect::Redirect>(&decision);
+    REQUIRE(to == nullptr || (!to->location.empty() && options.unreadable.empty()));
   }
 }
 

@@ -27,7 +27,7 @@ std::vector<std::string> rows_of(std::string_view file, std::size_t piece_size =
   const auto on_row = [&](std::int64_t line, const Result<const Record*>& row) -> Result<void> {
     std::string& text = rows.emplace_back(std::to_string(line));
     if (!row) text += ": " + row.error().detail;
-    for (const Field field : {Field::url, Field::code, Field::title}) {
+    for (const Field field : {Field::url, Field::code, *column_named("title")}) {
       if (row && !(**row)[field].empty()) text += ' ' + (**row)[field];
     }
     return {};

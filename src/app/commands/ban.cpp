@@ -12,8 +12,8 @@
 namespace tinyhop::app {
 namespace {
 
-constexpr Parameter banned_host{"HOST", "A domain or an IP address"};
-constexpr Parameter ban_reason{"--reason", "A note for other admins", "TEXT"};
+const Parameter banned_host{"HOST", "A domain or an IP address"};
+const Parameter ban_reason{"--reason", "A note for other admins", "TEXT"};
 
 // Wired without the screen, which these commands would load for nothing.
 auto with_bans(Result<void> (*work)(abuse::Bans&, const Invocation&)) {

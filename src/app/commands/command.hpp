@@ -27,8 +27,8 @@ struct Invocation {
 };
 
 struct Parameter {
-  std::string_view name;  // `NAME` is a required positional; `--name` is optional.
-  std::string_view help;
+  std::string name;  // `NAME` is a required positional; `--name` is optional.
+  std::string help;
   std::string_view value_name{};  // Set for an option that takes a value; empty for a flag.
 };
 
@@ -42,7 +42,7 @@ struct Command {
 
 using Commands = std::vector<Command>;
 
-inline constexpr Parameter json_flag{"--json", "Print the result as JSON"};
+inline const Parameter json_flag{"--json", "Print the result as JSON"};
 
 // For `--password-stdin`. Reads no further than a line that is sure to be too long.
 std::string read_password_line();

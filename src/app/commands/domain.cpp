@@ -9,10 +9,9 @@
 namespace tinyhop::app {
 namespace {
 
-constexpr Parameter domain_name{"NAME", "A host name, such as go.example.com"};
-constexpr Parameter root_url{"--root-url", "Where its bare address leads; empty for none", "URL"};
-constexpr Parameter not_found_url{"--not-found-url", "Where unknown codes lead; empty for none",
-                                  "URL"};
+const Parameter domain_name{"NAME", "A host name, such as go.example.com"};
+const Parameter root_url{"--root-url", "Where its bare address leads; empty for none", "URL"};
+const Parameter not_found_url{"--not-found-url", "Where unknown codes lead; empty for none", "URL"};
 
 auto with_domains(Result<void> (*work)(Links&, const Invocation&)) {
   return [work](const Invocation& call) -> Result<void> {

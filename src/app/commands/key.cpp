@@ -10,7 +10,7 @@
 namespace tinyhop::app {
 namespace {
 
-constexpr Parameter key_holder{"USER", "The user whom the key acts as"};
+const Parameter key_holder{"USER", "The user whom the key acts as"};
 
 Result<void> create_key(Accounts& accounts, const Invocation& call) {
   const auto issued = TRY(accounts.keys().create(account::Actor::command_line(), call.text("USER"),

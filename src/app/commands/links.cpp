@@ -5,47 +5,66 @@
 #include <iostream>
 
 #include "app/commands/command.hpp"
+#include "infra/http/api/link_field_json.hpp"
 #include "infra/http/api/link_json.hpp"
-#include "infra/http/api/options_json.hpp"
-#include "infra/system/time_text.hpp"
 
 namespace tinyhop::app {
 namespace {
 
-// Each option of the API is a parameter of the same name, with hyphens.
-Result<link::OptionsPatch> options_given(const Invocation& invocation) {
-  const std::vector<std::string_view> fields = api::with_option_fields({});
-  boost::json::object given;
-  for (const std::string_view field : fields) {
-    std::string name = "--" + std::string(field);
-    std::ranges::replace(name, '_', '-');
+// Each field of a link is an option of the same name, with hyphens. A password is never an
+// argument, which other users of the machine could see.
+Parameter parameter_for(const link::Field& field) {
+  Parameter parameter{"--" + std::string(field.name), std::string(field.help)};
+  std::ranges::replace(parameter.name, '_', '-');
+  switch (field.type()) {
+    case link::FieldType::flag: break;
+    case link::FieldType::number: parameter.value_name = "N"; break;
+    case link::FieldType::time: parameter.value_name = "TIME"; break;
+    case link::FieldType::text: parameter.value_name = "TEXT"; break;
+    case link::FieldType::url: parameter.value_name = "URL"; break;
+    case link::FieldType::list: parameter.value_name = "LIST"; break;
+    case link::FieldType::rules:
+    case link::FieldType::variants: parameter.value_name = "JSON"; break;
+    case link::FieldType::password:
+      parameter.name += "-stdin";
+      parameter.help += ", read from standard input";
+      break;
+  }
+  return parameter;
+}
+
+std::vector<Parameter> shorten_parameters() {
+  std::vector<Parameter> parameters{
+      {"URL", "Where the link leads"},
+      {"--code", "Use this code rather than a generated one", "CODE"},
+      {"--owner", "The user or team that owns it; by default, nobody", "NAME"},
+      {"--domain", "One of `tinyhop domain list`", "NAME"}};
+  for (const link::Field& field : link::fields()) parameters.push_back(parameter_for(field));
+  parameters.push_back(json_flag);
+  return parameters;
+}
+
+Result<link::LinkRequest> link_request_given(const Invocation& invocation) {
+  boost::json::object given{{"url", invocation.text("URL")}};
+  for (const std::string name : {"code", "owner", "domain"}) {
+    if (invocation.has("--" + name)) given[name] = invocation.text("--" + name);
+  }
+  for (const link::Field& field : link::fields()) {
+    const std::string name = parameter_for(field).name;
     if (!invocation.has(name)) continue;
-    const bool is_flag = field == "confirm" || field == "forward_query";
-    given[field] = is_flag ? "true" : invocation.text(name);
+    if (field.type() == link::FieldType::password) {
+      const std::string password = read_password_line();
+      if (password.empty()) return Error{Fault::invalid, "must not be empty", "password"};
+      given[field.name] = password;
+    } else {
+      given[field.name] = field.type() == link::FieldType::flag ? "true" : invocation.text(name);
+    }
   }
-  if (invocation.has("--password-stdin")) {
-    const std::string password = read_password_line();
-    if (password.empty()) return Error{Fault::invalid, "must not be empty", "password"};
-    given["password"] = password;
-  }
-  return api::options_patch_of(TRY(api::Fields::of_json(given, fields)));
+  return api::link_request_of(TRY(api::Fields::of_json(given, api::link_request_names())));
 }
 
 Result<void> shorten(const Invocation& invocation) {
-  const auto option = [&](std::string_view name) {
-    return invocation.has(name) ? std::optional(invocation.text(name)) : std::nullopt;
-  };
-  link::LinkRequest request{.url = invocation.text("URL"),
-                            .code = option("--code"),
-                            .owner = option("--owner"),
-                            .title = option("--title"),
-                            .tags = ascii::split(invocation.text("--tags"), ','),
-                            .domain = invocation.text("--domain")};
-  request.options = TRY(options_given(invocation));
-  if (const auto expiry = option("--expires-at")) {
-    request.expires_at = TRY(system::from_rfc3339(*expiry).in("--expires-at"));
-  }
-
+  const link::LinkRequest request = TRY(link_request_given(invocation));
   const Settings& settings = invocation.settings;
   const std::string base_url = TRY(base_url_of(settings, settings.server.listen));
   const auto core = TRY(Core::open(settings, invocation.log));
@@ -73,26 +92,7 @@ Result<void> transfer(const Invocation& invocation) {
 
 Commands links_commands() {
   return {
-      {"shorten",
-       "Make a link and print its short URL",
-       {{"URL", "Where the link leads"},
-        {"--code", "Use this code rather than a generated one", "CODE"},
-        {"--owner", "The user or team that owns it; by default, nobody", "NAME"},
-        {"--title", "A title, for lists and search", "TEXT"},
-        {"--tags", "Tags, separated by commas", "TAGS"},
-        {"--expires-at", "When it stops working, such as 2030-01-31T12:00:00Z", "TIME"},
-        {"--starts-at", "When it starts working", "TIME"},
-        {"--domain", "One of `tinyhop domain list`", "NAME"},
-        {"--fallback-url", "Where it leads once it has expired or is used up", "URL"},
-        {"--redirect-status", "301, 302 (the default), 307 or 308", "STATUS"},
-        {"--max-visits", "How many people get through", "N"},
-        {"--confirm", "Show visitors a page with a button first"},
-        {"--password-stdin", "Ask visitors for a password, read from standard input"},
-        {"--forward-query", "Add the query of each visit to the target"},
-        {"--rules", "Other targets by device, system, language, country, query or time", "JSON"},
-        {"--variants", "Weighted targets for an A/B test", "JSON"},
-        json_flag},
-       shorten},
+      {"shorten", "Make a link and print its short URL", shorten_parameters(), shorten},
       {"transfer",
        "Give all links of one user or team to another",
        {{"FROM", "Who owns them now"}, {"TO", "Who gets them"}},

@@ -14,9 +14,9 @@ namespace {
 
 using account::Actor;
 
-constexpr Parameter user_name{"NAME", "The user's name"};
-constexpr Parameter admin_flag{"--admin", "Make the user an admin"};
-constexpr Parameter password_flag{"--password-stdin", "Read the password from standard input"};
+const Parameter user_name{"NAME", "The user's name"};
+const Parameter admin_flag{"--admin", "Make the user an admin"};
+const Parameter password_flag{"--password-stdin", "Read the password from standard input"};
 
 Result<account::Password> read_password() {
   return account::Password::parse(read_password_line()).in("password");

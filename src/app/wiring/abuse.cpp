@@ -26,10 +26,6 @@ Result<void> Abuse::refresh() {
   return {};
 }
 
-api::Routes Abuse::public_routes(limit::Limits& limits) {
-  return api::report_box_routes(report_box(limits));
-}
-
 api::Routes Abuse::admin_routes() {
   return api::abuse_admin_routes(bans_, reports_);
 }

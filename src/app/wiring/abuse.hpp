@@ -28,11 +28,10 @@ class Abuse {
   // Retries a reload of the screen that failed. Otherwise it costs nothing.
   Result<void> refresh();
 
-  abuse::ReportBox report_box(limit::Limits& limits) {
-    return {report_repo_, limits, core_.unicode, core_.clock};
+  abuse::ReportBox report_box(limit::Limits& limits, redirect::Resolver& resolver) {
+    return {report_repo_, limits, resolver, core_.clock};
   }
 
-  api::Routes public_routes(limit::Limits& limits);
   api::Routes admin_routes();
 
  private:

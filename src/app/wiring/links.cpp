@@ -24,22 +24,22 @@ Result<std::unique_ptr<Links>> Links::open(Core& core, const std::string& base_u
   std::unique_ptr<Links> links(new Links{core, std::move(base), std::move(secret),
                                          std::move(accounts), std::move(keygen), std::move(abuse),
                                          make_limits(core)});
-  core.changes.subscribe(links->replicated_routes);
+  core.changes.subscribe(links->replicated_entries);
   // After the screen, which must know of a ban before the cache asks it again.
-  core.changes.subscribe(links->cached_routes);
+  core.changes.subscribe(links->cached_entries);
   core.changes.subscribe(links->domains);
   TRY(links->domains.refresh());
   return links;
 }
 
-std::unique_ptr<link::RouteRepo> Links::routes_in_redis() {
+std::unique_ptr<redirect::EntryRepo> Links::entries_in_redis() {
   if (core.redis == nullptr) return nullptr;
-  return core.redis->shared_routes(replicated_routes, stored_routes);
+  return core.redis->shared_routes(replicated_entries, stored_entries);
 }
 
-link::RouteRepo& Links::routes() {
-  if (core.settings.cache.size == 0) return screened_routes;
-  return traced_routes;
+redirect::EntryRepo& Links::entries() {
+  if (core.settings.cache.size == 0) return screened_entries;
+  return traced_entries;
 }
 
 link::LinkCreator::Policy Links::creation_policy() const {

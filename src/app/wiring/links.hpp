@@ -8,21 +8,23 @@
 #include "app/wiring/accounts.hpp"
 #include "app/wiring/core.hpp"
 #include "app/wiring/keygen.hpp"
-#include "domain/link/cached_route_repo.hpp"
 #include "domain/link/domain_admin.hpp"
 #include "domain/link/link_admin.hpp"
 #include "domain/link/link_creator.hpp"
 #include "domain/link/link_finder.hpp"
 #include "domain/link/link_janitor.hpp"
-#include "domain/link/redirect_service.hpp"
-#include "domain/link/screened_route_repo.hpp"
+#include "domain/redirect/cached_entry_repo.hpp"
+#include "domain/redirect/link_guard.hpp"
+#include "domain/redirect/resolver.hpp"
+#include "domain/redirect/screened_entry_repo.hpp"
 #include "infra/db/repos/db_admission_repo.hpp"
+#include "infra/db/repos/db_code_repo.hpp"
 #include "infra/db/repos/db_domain_repo.hpp"
+#include "infra/db/repos/db_entry_repo.hpp"
 #include "infra/db/repos/db_link_repo.hpp"
 #include "infra/db/repos/db_link_search_repo.hpp"
-#include "infra/db/repos/db_route_repo.hpp"
-#include "infra/db/repos/replicated_route_repo.hpp"
-#include "infra/telemetry/traced_route_repo.hpp"
+#include "infra/db/repos/replicated_entry_repo.hpp"
+#include "infra/telemetry/traced_entry_repo.hpp"
 #include "infra/webhook/events.hpp"
 
 namespace tinyhop::app {
@@ -46,30 +48,31 @@ struct Links {
   db::DbLinkSearchRepo search{core.database, tables};
 
   // A redirect's lookup passes through these from the last to the first.
-  db::DbRouteRepo stored_routes{core.database, core.log};
-  db::ReplicatedRouteRepo replicated_routes{stored_routes, core.database, core.replicas};
-  std::unique_ptr<link::RouteRepo> shared_routes = routes_in_redis();
-  link::ScreenedRouteRepo screened_routes{shared_routes ? *shared_routes : replicated_routes,
-                                          abuse->screen()};
-  link::CachedRouteRepo cached_routes{
-      screened_routes,
+  db::DbEntryRepo stored_entries{core.database, core.log};
+  db::ReplicatedEntryRepo replicated_entries{stored_entries, core.database, core.replicas};
+  std::unique_ptr<redirect::EntryRepo> shared_entries = entries_in_redis();
+  redirect::ScreenedEntryRepo screened_entries{
+      shared_entries ? *shared_entries : replicated_entries, abuse->screen()};
+  redirect::CachedEntryRepo cached_entries{
+      screened_entries,
       core.clock,
       {core.settings.cache.size, core.settings.cache.ttl, core.settings.cache.negative_ttl}};
-  telemetry::TracedRouteRepo traced_routes{cached_routes};
-  link::RedirectService redirects{routes(), core.unicode, core.clock};
+  telemetry::TracedEntryRepo traced_entries{cached_entries};
+  redirect::Resolver resolver{entries(), core.unicode, core.clock};
 
   db::DbDomainRepo domain_repo{core.database};
   link::Domains domains{domain_repo, core.targets.host_of(base_url)};
   crypto::Argon2 passwords{};
-  link::OptionRules option_rules{passwords};
-  link::LinkRules rules{{core.targets, core.unicode, abuse->screen(), stored_routes,
-                         accounts->directory(), domains, option_rules, core.clock},
+  link::LinkPasswords link_passwords{passwords};
+  db::DbCodeRepo codes{core.database};
+  link::LinkRules rules{{core.targets, core.unicode, abuse->screen(), codes, accounts->directory(),
+                         domains, link_passwords, core.clock},
                         base_url};
   db::DbLinkRepo repo{core.database, tables,
                       webhook::link_events(core.outbox, rules, base_url.url())};
   link::DomainAdmin domain_admin{domain_repo, domains, rules, core.targets, core.clock};
   db::DbAdmissionRepo admissions{core.database};
-  link::Doorkeeper doorkeeper{admissions, passwords, *limits};
+  redirect::LinkGuard guard{admissions, passwords, *limits};
   Sequence ids{core.counters, "link"};
   link::LinkCreator creator{{repo, rules, ids, keygen->generator(), *limits,
                              accounts->manage_tokens(), core.hasher, core.clock},
@@ -83,8 +86,10 @@ struct Links {
                             core.clock,
                             {core.settings.links.retire_after, core.settings.links.recycle_after}};
 
-  std::unique_ptr<link::RouteRepo> routes_in_redis();
-  link::RouteRepo& routes();
+  abuse::ReportBox report_box() { return abuse->report_box(*limits, resolver); }
+
+  std::unique_ptr<redirect::EntryRepo> entries_in_redis();
+  redirect::EntryRepo& entries();
   [[nodiscard]] link::LinkCreator::Policy creation_policy() const;
 };
 

@@ -2,8 +2,8 @@
 
 #include <tuple>
 
+#include "infra/redis/redis_entry_repo.hpp"
 #include "infra/redis/redis_ledger.hpp"
-#include "infra/redis/redis_route_repo.hpp"
 
 namespace tinyhop::app {
 
@@ -33,10 +33,10 @@ Redis::Redis(Core& core, redis::Address address, std::string secret)
                      [this](const auto& /*stop*/) { return invalidator_.catch_up(); });
 }
 
-std::unique_ptr<link::RouteRepo> Redis::shared_routes(link::RouteRepo& source,
-                                                      link::RouteRepo& primary) {
-  return std::make_unique<redis::RedisRouteRepo>(
-      redis::RedisRouteRepo::Ports{source, primary, client_, invalidator_, core_.clock,
+std::unique_ptr<redirect::EntryRepo> Redis::shared_routes(redirect::EntryRepo& source,
+                                                          redirect::EntryRepo& primary) {
+  return std::make_unique<redis::RedisEntryRepo>(
+      redis::RedisEntryRepo::Ports{source, primary, client_, invalidator_, core_.clock,
                                    core_.random},
       core_.settings.redis.ttl);
 }

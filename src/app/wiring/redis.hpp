@@ -5,7 +5,7 @@
 
 #include "app/wiring/core.hpp"
 #include "domain/limit/ledger.hpp"
-#include "domain/link/route.hpp"
+#include "domain/redirect/entry.hpp"
 #include "infra/redis/invalidator.hpp"
 #include "infra/redis/redis_click_spill.hpp"
 #include "infra/system/periodic.hpp"
@@ -21,7 +21,8 @@ class Redis {
 
   Redis(Core& core, redis::Address address, std::string secret);
 
-  std::unique_ptr<link::RouteRepo> shared_routes(link::RouteRepo& source, link::RouteRepo& primary);
+  std::unique_ptr<redirect::EntryRepo> shared_routes(redirect::EntryRepo& source,
+                                                     redirect::EntryRepo& primary);
   std::unique_ptr<limit::Ledger> shared_ledger(std::unique_ptr<limit::Ledger> local);
   redis::RedisClickSpill& spill() { return spill_; }
 

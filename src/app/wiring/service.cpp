@@ -2,6 +2,7 @@
 
 #include "infra/db/change_feed.hpp"
 #include "infra/db/text_index.hpp"
+#include "infra/http/api/abuse_routes.hpp"
 #include "infra/http/api/creation_routes.hpp"
 #include "infra/http/api/domain_routes.hpp"
 #include "infra/http/api/link_routes.hpp"
@@ -20,7 +21,7 @@ Service::Service(Links& links, Visits& visits, api::TrustedProxies proxies,
       public_api_(ports_with(links.accounts->public_gate(), web_.public_face()), public_routes(),
                   api::Cors(core_.settings.server.cors_origins)),
       admin_api_(ports_with(links.accounts->admin_gate(), web_.admin_face()), admin_routes()),
-      front_({links.redirects, links.domains, departures_, door_, *links.limits, proxies_,
+      front_({links.resolver, redirector_, guard_page_, *links.limits, proxies_,
               web_.public_face().refusals, public_api_, core_.clock, core_.log},
              {.base_path = web_.public_face().site.place().base,
               .lanes = core_.settings.server.threads}) {
@@ -28,8 +29,9 @@ Service::Service(Links& links, Visits& visits, api::TrustedProxies proxies,
   jobs_.emplace_back("changes", 25ms, core_.log,
                      [this](const auto& /*stop*/) { return core_.database.feed().poll(); });
   if (!core_.replicas.empty()) {
-    jobs_.emplace_back("replicas", 500ms, core_.log,
-                       [this](const auto& /*stop*/) { return links_.replicated_routes.advance(); });
+    jobs_.emplace_back("replicas", 500ms, core_.log, [this](const auto& /*stop*/) {
+      return links_.replicated_entries.advance();
+    });
   }
   jobs_.emplace_back("screen", 1s, core_.log,
                      [this](const auto& /*stop*/) { return links_.abuse->refresh(); });
@@ -55,11 +57,11 @@ api::Routes Service::public_routes() {
       api::creation_routes(links_.creator, links_.service, base_url),
       api::link_routes(links_.service, links_.finder, links_.domains, base_url),
       api::domain_routes(links_.domains, base_url),
-      api::resolve_routes(links_.redirects, links_.rules, *links_.limits),
+      api::resolve_routes(links_.resolver, links_.rules, *links_.limits),
       visits_.public_routes(links_.service, links_.accounts->directory()),
       links_.accounts->public_routes(*links_.limits, base_url),
       transfers_.public_routes(),
-      links_.abuse->public_routes(*links_.limits),
+      api::report_box_routes(links_.report_box()),
       web_.public_routes(),
       health_routes(),
   });
@@ -88,7 +90,7 @@ api::Routes Service::health_routes() {
 void Service::measure(const http::Server& server, telemetry::Snapshot& snapshot) {
   server.measure(snapshot);
   front_.measure(snapshot);
-  door_.measure(snapshot);
+  guard_page_.measure(snapshot);
   public_api_.measure(snapshot, "public");
   admin_api_.measure(snapshot, "admin");
 }

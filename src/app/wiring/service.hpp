@@ -43,10 +43,11 @@ class Service {
   Webhooks webhooks_{core_};
   api::Dispatcher public_api_;
   api::Dispatcher admin_api_;
-  api::Departures departures_{{visits_.sink(), visits_.countries(), proxies_, core_.random},
-                              core_.settings.visits.country_header};
-  pages::Door door_{{links_.doorkeeper, departures_, web_.public_face().site,
-                     web_.public_face().refusals, proxies_, core_.clock, core_.log}};
+  api::Redirector redirector_{
+      {links_.domains, visits_.sink(), visits_.countries(), proxies_, core_.random},
+      core_.settings.visits.country_header};
+  pages::GuardPage guard_page_{{links_.guard, redirector_, web_.public_face().site,
+                                web_.public_face().refusals, proxies_, core_.log}};
   api::RedirectHandler front_;
   http::ObservedHandler observed_front_{front_, telemetry_.observers()};
   http::ObservedHandler observed_admin_{admin_api_, telemetry_.observers()};

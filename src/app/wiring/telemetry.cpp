@@ -17,7 +17,7 @@ constexpr telemetry::Metric cache_lookups{
     "tinyhop.cache.lookups", Kind::counter, "{lookup}",
     "Codes that a tier answered for (hit) or passed to the next (miss)."};
 
-void measure_cache(telemetry::Snapshot& snapshot, const link::CachedRouteRepo::Usage& usage) {
+void measure_cache(telemetry::Snapshot& snapshot, const redirect::CachedEntryRepo::Usage& usage) {
   constexpr telemetry::Metric size{"tinyhop.cache.size", Kind::level, "By",
                                    "Memory that cached links take."};
   snapshot.add(cache_lookups, usage.hits, {{"tier", "memory"}, {"result", "hit"}});
@@ -108,7 +108,11 @@ telemetry::Snapshot Telemetry::measure() {
   telemetry::measure_process(snapshot);
   meter_.measure(snapshot);
   measure_front_(snapshot);
-  measure_cache(snapshot, links_.cached_routes.usage());
+  constexpr telemetry::Metric unreadable{"tinyhop.links.unreadable",
+                                         telemetry::Metric::Kind::counter, "{lookup}",
+                                         "Lookups of links whose stored options cannot be read."};
+  measure_cache(snapshot, links_.cached_entries.usage());
+  snapshot.add(unreadable, links_.stored_entries.unreadable());
   if (core_.redis != nullptr) measure_redis(snapshot, *core_.redis);
   core_.database.measure(snapshot);
   measure_clicks(snapshot, visits_.buffer());

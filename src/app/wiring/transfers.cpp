@@ -15,7 +15,7 @@ api::TransferServices transfer_services(Transfers& transfers) {
 
 transfer::ImportJob::Ports Transfers::import_ports() {
   const Core& core = links.core;
-  return {{links.rules, core.unicode, core.clock, core.settings.links.default_lifetime},
+  return {{links.rules, core.clock, core.settings.links.default_lifetime},
           {repo, links.ids, links.keygen->generator()}};
 }
 
@@ -25,7 +25,7 @@ api::Routes Transfers::public_routes() {
       api::transfer_routes(transfer_services(*this), api::Access::user),
       api::yourls_routes({accounts.public_gate(), accounts.public_sign_in(*links.limits),
                           *links.limits, links.core.targets, links.rules, links.creator,
-                          links.service, links.redirects, charts, links.base_url.url()}),
+                          links.service, links.resolver, charts, links.base_url.url()}),
   });
 }
 

@@ -16,8 +16,8 @@ api::Routes Web::public_routes() {
   return api::joined({
       pages::home_routes(
           {site, links_.creator, core.clock, core.settings.links.default_lifetime.has_value()}),
-      pages::preview_routes({site, links_.redirects, links_.domains, core.targets,
-                             links_.abuse->report_box(limits), limits}),
+      pages::preview_routes(
+          {site, links_.resolver, links_.domains, core.targets, links_.report_box(), limits}),
       pages::root_file_routes(core.settings.server.root_folder, site.place().base),
       api::qr_routes(links_.service, links_.base_url.url()),
       shared_routes(account::Listener::public_, public_),

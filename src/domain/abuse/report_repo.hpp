@@ -36,15 +36,7 @@ class ReportRepo {
  public:
   static constexpr int max_open_per_link = 10;
 
-  struct Reportable {
-    LinkId id;
-    link::State state;
-  };
-
   virtual ~ReportRepo() = default;
-
-  // By its code or an alias.
-  virtual Result<std::optional<Reportable>> find_link(const link::LinkKey& key) = 0;
 
   // Fails with `conflict` if the link has all the open reports it may.
   virtual Result<void> insert(LinkId link, std::string_view reason, Instant at) = 0;

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "domain/abuse/reason.hpp"
-#include "domain/link/code.hpp"
+#include "domain/redirect/decide.hpp"
 
 namespace tinyhop::abuse {
 namespace {
@@ -34,21 +34,16 @@ Result<void> ReportBox::submit(const IpAddress& reporter, std::string_view code,
   return repo_.insert(link, why, clock_.now());
 }
 
+// A link that is stopped for now can be reported, as it may be opened again.
 Result<LinkId> ReportBox::find_link(std::string_view code, std::string_view domain) const {
-  std::vector<std::string> spellings;
-  if (link::could_be_code(code)) {
-    spellings = link::near_spellings(code, unicode_);
-    spellings.emplace(spellings.begin(), code);
+  const redirect::EntryPtr entry = TRY(resolver_.find({code, domain}));
+  if (entry == nullptr) return Error{Fault::not_found, "no link has that code"};
+  const redirect::Decision decision = redirect::decide(entry.get(), {}, clock_.now());
+  const auto* refusal = std::get_if<redirect::Refusal>(&decision);
+  if (refusal != nullptr && *refusal == redirect::Refusal::deleted) {
+    return Error{Fault::gone, "that link has been deleted"};
   }
-  for (const std::string& spelling : spellings) {
-    const auto found = TRY(repo_.find_link(link::LinkKey(spelling, domain)));
-    if (!found) continue;
-    if (found->state == link::State::deleted || found->state == link::State::purged) {
-      return Error{Fault::gone, "that link has been deleted"};
-    }
-    return found->id;
-  }
-  return Error{Fault::not_found, "no link has that code"};
+  return entry->link;
 }
 
 Result<account::Page<Report>> Reports::list(const account::Actor& actor, const ReportQuery& query) {

@@ -2,7 +2,7 @@
 
 #include "domain/abuse/report_repo.hpp"
 #include "domain/limit/limits.hpp"
-#include "domain/link/unicode.hpp"
+#include "domain/redirect/resolver.hpp"
 
 namespace tinyhop::abuse {
 
@@ -12,9 +12,9 @@ Result<ReportState> report_state_named(std::string_view name);
 // Where anyone may report a link. Safe from any thread.
 class ReportBox {
  public:
-  ReportBox(ReportRepo& repo, limit::Limits& limits, const link::Unicode& unicode,
+  ReportBox(ReportRepo& repo, limit::Limits& limits, redirect::Resolver& resolver,
             const Clock& clock)
-      : repo_(repo), limits_(limits), unicode_(unicode), clock_(clock) {}
+      : repo_(repo), limits_(limits), resolver_(resolver), clock_(clock) {}
 
   // `code` is read as a redirect reads it. The address is charged, and not stored.
   Result<void> submit(const IpAddress& reporter, std::string_view code, std::string_view domain,
@@ -25,7 +25,7 @@ class ReportBox {
 
   ReportRepo& repo_;
   limit::Limits& limits_;
-  const link::Unicode& unicode_;
+  redirect::Resolver& resolver_;
   const Clock& clock_;
 };
 

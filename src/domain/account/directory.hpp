@@ -13,6 +13,8 @@ struct Owner {
   AccountId id = AccountId::nobody;
   std::string name{};
   bool is_team = false;
+
+  friend bool operator==(const Owner&, const Owner&) = default;
 };
 
 // Calls may block, and are safe from any thread.

@@ -1,9 +1,11 @@
 #include "domain/link/link.hpp"
 
+#include "domain/link/fields.hpp"
+
 namespace tinyhop::link {
 
-Status status_of(State state, std::optional<Instant> expires_at, Bar bar, Instant now) {
-  switch (state) {
+Status status_of(const StatusFacts& facts, Instant now) {
+  switch (facts.state) {
     case State::disabled: return Status::disabled;
     case State::blocked: return Status::blocked;
     case State::deleted:
@@ -11,8 +13,12 @@ Status status_of(State state, std::optional<Instant> expires_at, Bar bar, Instan
     case State::retired: return Status::retired;
     case State::live: break;
   }
-  if (bar != Bar::none) return bar == Bar::suspended_owner ? Status::suspended : Status::banned;
-  return expires_at && *expires_at <= now ? Status::expired : Status::active;
+  if (facts.bar == Bar::suspended_owner) return Status::suspended;
+  if (facts.bar != Bar::none) return Status::banned;
+  if (facts.is_unreadable) return Status::unreadable;
+  if (facts.expires_at && *facts.expires_at <= now) return Status::expired;
+  if (facts.starts_at && now < *facts.starts_at) return Status::scheduled;
+  return facts.is_used_up ? Status::used_up : Status::active;
 }
 
 std::string_view name_of(Status status) {
@@ -21,12 +27,9 @@ std::string_view name_of(Status status) {
 
 Bar bar_of(const Screen& screen, AccountId owner, const Target& target, const Options& options) {
   Bar bar = screen.check(owner, target);
-  const auto check = [&](const Target& other) {
+  for (const Target& other : targets_in(options)) {
     if (bar == Bar::none) bar = screen.check(owner, other);
-  };
-  if (options.fallback) check(*options.fallback);
-  for (const auto& rule : options.rules) check(rule.url);
-  for (const auto& variant : options.variants) check(variant.url);
+  }
   return bar;
 }
 

@@ -38,15 +38,25 @@ enum class Status {
   banned,
   suspended,
   scheduled,
-  used_up
+  used_up,
+  unreadable,  // Its stored options are damaged, or need a later version.
 };
 
-inline constexpr std::array<std::string_view, 10> status_names{
-    "active",  "expired", "disabled",  "blocked",   "deleted",
-    "retired", "banned",  "suspended", "scheduled", "used_up"};
+inline constexpr auto status_names = std::to_array<std::string_view>(
+    {"active", "expired", "disabled", "blocked", "deleted", "retired", "banned", "suspended",
+     "scheduled", "used_up", "unreadable"});
 
-// Leaves options out, so it never says `scheduled` or `used_up`.
-Status status_of(State state, std::optional<Instant> expires_at, Bar bar, Instant now);
+// All that a status depends on.
+struct StatusFacts {
+  State state;
+  Bar bar = Bar::none;
+  std::optional<Instant> expires_at{};
+  std::optional<Instant> starts_at{};
+  bool is_used_up = false;
+  bool is_unreadable = false;
+};
+
+Status status_of(const StatusFacts& facts, Instant now);
 std::string_view name_of(Status status);
 
 struct Link {
@@ -72,6 +82,8 @@ struct Link {
 
   // Its code, then its aliases.
   [[nodiscard]] std::vector<LinkKey> keys() const;
+
+  friend bool operator==(const Link&, const Link&) = default;
 };
 
 // Any one target that is barred stops the whole link.

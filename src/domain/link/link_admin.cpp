@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "domain/account/account.hpp"
+#include "domain/link/link_audit.hpp"
 
 namespace tinyhop::link {
 namespace {

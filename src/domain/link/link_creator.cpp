@@ -1,6 +1,10 @@
 #include "domain/link/link_creator.hpp"
 
+#include <stdexcept>
+
 #include "domain/ascii.hpp"
+#include "domain/link/packed_options.hpp"
+#include "domain/overloaded.hpp"
 
 namespace tinyhop::link {
 namespace {
@@ -14,15 +18,32 @@ std::string subscriber_of(const account::Actor& actor) {
   return {bytes.begin(), bytes.end()};
 }
 
-bool has_options(const LinkRequest& request) {
-  return request.code || request.title || !request.tags.empty() || request.expires_at;
+bool sets_password(const Result<LinkRequest>& request) {
+  const auto is_password = [](const FieldInputs::value_type& given) {
+    const auto* text = std::get_if<std::string>(&given.second);
+    return given.first->type() == FieldType::password && text != nullptr && !text->empty();
+  };
+  return request && std::ranges::any_of(request->fields, is_password);
+}
+
+// A column's field as it was given. Blank and absent are alike.
+std::string spelling_of(const Field& field, const FieldInputs& inputs) {
+  const auto given = inputs.find(&field);
+  const bool is_absent =
+      given == inputs.end() || std::holds_alternative<std::monostate>(given->second);
+  if (is_absent) return field.type() == FieldType::time ? "0" : "";
+  const Overloaded spell{
+      [](const std::string& text) { return text; },
+      [](const std::vector<std::string>& texts) { return ascii::join(texts, "\n"); },
+      [](Instant time) { return std::to_string(time.time_since_epoch().count()); },
+      [](const std::integral auto& number) { return std::to_string(number); },
+      [](const auto& /*other*/) -> std::string { throw std::logic_error("no column holds that"); }};
+  return std::visit(spell, given->second);
 }
 
 Result<void> check_password_count(std::span<const Result<LinkRequest>> requests) {
   constexpr std::size_t most = LinkCreator::max_passwords_in_batch;
-  const std::size_t count = std::ranges::count_if(requests, [](const Result<LinkRequest>& request) {
-    return request && !request->options.password.value_or("").empty();
-  });
+  const std::size_t count = std::ranges::count_if(requests, sets_password);
   if (count <= most) return {};
   return Error{Fault::invalid, "may have at most " + std::to_string(most) + " passwords", "links"};
 }
@@ -159,27 +180,12 @@ Result<NewLink> LinkCreator::draft(const account::Actor& actor, const LinkReques
   account::Owner owner{actor.id, actor.is_user() ? actor.name : ""};
   if (request.owner) owner = TRY(rules.own_account(*request.owner, actor));
 
-  Target target = TRY(rules.target(request.url, owner.id));
-  const std::string domain = TRY(rules.domain(request.domain));
-  Link link{.key = LinkKey("", domain), .target = std::move(target), .owner = std::move(owner)};
-  link.has_generated_code = !request.code;
-  link.created_at = link.changed_at = ports_.clock.now();
-  if (request.code) {
-    link.key.assign(TRY(rules.code(*request.code, actor, link.owner.id, domain)).text(), domain);
-  }
-  if (request.title) link.title = TRY(rules.title(*request.title));
-  link.tags = TRY(rules.tags(request.tags));
-  link.options = TRY(rules.options(request.options, link.owner.id));
-  if (policy_.default_lifetime) {
-    const Instant start = std::max(link.created_at, link.options.starts_at.value_or(Instant()));
-    link.expires_at = start + *policy_.default_lifetime;
-  }
-  if (request.expires_at) link.expires_at = TRY(rules.expiry(*request.expires_at));
-  TRY(OptionRules::check_together(link.options, link.expires_at));
+  const LinkBuilder builder{rules, actor, Origin::request, ports_.clock.now(),
+                            policy_.default_lifetime};
+  auto [link, is_bare] = TRY(builder.build(request, std::move(owner)));
   link.id = LinkId{TRY(ports_.ids.next())};
 
   const Reuse needed = link.owner.id == AccountId::nobody ? Reuse::global : Reuse::owner;
-  const bool is_bare = !has_options(request) && link.options == Options();
   NewLink draft{.link = std::move(link), .reusable = is_bare && policy_.reuse >= needed};
   if (is_anonymous(actor)) {
     draft.creator_mark = ports_.hasher.hmac(policy_.secret, subscriber_of(actor)).prefix();
@@ -213,18 +219,24 @@ std::string LinkCreator::fingerprint(const account::Actor& actor, std::string_vi
                                      std::size_t position, const LinkRequest& request,
                                      const Link& link) const {
   const auto number = [](auto value) { return std::to_string(static_cast<std::int64_t>(value)); };
-  const Duration expiry = request.expires_at.value_or(Instant()).time_since_epoch();
+  std::string parts;
+  const auto add = [&](std::string_view part) {
+    parts.append(number(part.size())).append(1, ':').append(part);
+  };
+  add(is_anonymous(actor) ? subscriber_of(actor) : number(actor.id));
+  add(key);
+  add(number(position));
+  add(request.url);
+  add(request.code.value_or(""));
+  add(request.owner.value_or(""));
+  for (const Field& field : fields()) {
+    if (field.option() == nullptr) add(spelling_of(field, request.fields));
+  }
+  add(link.key.domain());
   // A password's hash differs each time, and the password itself must not go into a fast one.
   Options options = link.options;
-  if (!options.password_hash.empty()) options.password_hash = "set";
-  std::string parts;
-  for (const std::string& part :
-       {is_anonymous(actor) ? subscriber_of(actor) : number(actor.id), std::string(key),
-        number(position), request.url, request.code.value_or(""), request.owner.value_or(""),
-        request.title.value_or(""), ascii::join(request.tags, "\n"), number(expiry.count()),
-        std::string(link.key.domain()), std::string(PackedOptions(options).bytes())}) {
-    parts.append(number(part.size())).append(1, ':').append(part);
-  }
+  if (options.password) options.password->text = "set";
+  add(pack_options(options));
   return ports_.hasher.hmac(policy_.secret, parts).hex().substr(0, 32);
 }
 

@@ -8,23 +8,11 @@
 #include "domain/account/manage_tokens.hpp"
 #include "domain/keygen/key_generator.hpp"
 #include "domain/limit/limits.hpp"
+#include "domain/link/link_builder.hpp"
 #include "domain/link/link_repo.hpp"
-#include "domain/link/link_rules.hpp"
 #include "domain/sequence.hpp"
 
 namespace tinyhop::link {
-
-// A link as a user asks for it, unchecked.
-struct LinkRequest {
-  std::string url;
-  std::optional<std::string> code{};
-  std::optional<std::string> owner{};
-  std::optional<std::string> title{};
-  std::vector<std::string> tags{};
-  std::optional<Instant> expires_at{};
-  std::string domain{};
-  OptionsPatch options{};
-};
 
 struct Created {
   Link link;

@@ -100,7 +100,8 @@ Result<std::vector<LinkFilter>> LinkFinder::filters_for(const account::Actor& ac
   if (query.domain) filter.domain = TRY(rules_.domain(*query.domain));
   if (query.status) filter.state = state_behind(*query.status);
   if (query.status == Status::expired) filter.expired_by = clock_.now();
-  filter.has_options = query.status == Status::scheduled || query.status == Status::used_up;
+  filter.has_options = query.status == Status::scheduled || query.status == Status::used_up ||
+                       query.status == Status::unreadable;
 
   if (query.owner) filter.owner = TRY(rules_.own_account(*query.owner, actor)).id;
   if (query.owner || actor.spans_owners) return std::vector{filter};

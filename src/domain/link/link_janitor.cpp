@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "domain/link/link_service.hpp"
+#include "domain/link/link_audit.hpp"
 
 namespace tinyhop::link {
 
@@ -48,11 +48,11 @@ Result<bool> LinkJanitor::sweep() {
   return swept_to_ != LinkId::none;
 }
 
-// Nobody can visit a link before it starts, so that time does not count against it.
+// Nobody can visit a link before it starts or while it is unreadable, so that does not count.
 bool LinkJanitor::is_idle(const Link& link) const {
   const Instant last_used = std::max({link.changed_at, link.last_used_at.value_or(Instant()),
                                       link.options.starts_at.value_or(Instant())});
-  return policy_.retire_after && link.state == State::live &&
+  return policy_.retire_after && link.state == State::live && link.options.unreadable.empty() &&
          last_used + *policy_.retire_after <= clock_.now();
 }
 

@@ -24,7 +24,7 @@ struct NewLink {
 // Whether a link that was made reusable can still be given out in place of a new one.
 inline bool stands_in_for(const Link& earlier, const Link& wanted) {
   return earlier.target == wanted.target && earlier.key.domain() == wanted.key.domain() &&
-         status_of(earlier.state, earlier.expires_at, Bar::none, wanted.created_at) ==
+         status_of({.state = earlier.state, .expires_at = earlier.expires_at}, wanted.created_at) ==
              Status::active;
 }
 

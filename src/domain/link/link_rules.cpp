@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "domain/ascii.hpp"
+#include "domain/link/packed_options.hpp"
+#include "domain/link/routing_checks.hpp"
 #include "domain/percent.hpp"
-#include "domain/utf8.hpp"
 
 namespace tinyhop::link {
 
@@ -24,8 +24,30 @@ Result<Target> LinkRules::target(std::string_view input, AccountId owner) const 
   return target;
 }
 
-Result<Options> LinkRules::options(const OptionsPatch& patch, AccountId owner) const {
-  return ports_.options.check(patch, [&](std::string_view url) { return target(url, owner); });
+Result<FieldValues> LinkRules::fields(const FieldInputs& inputs, const Link& link,
+                                      Origin origin) const {
+  FieldContext context{
+      .check_target = [&](std::string_view url) { return target(url, link.owner.id); },
+      .unicode = ports_.unicode,
+      .passwords = ports_.passwords,
+      .current_expiry = link.expires_at};
+  if (origin == Origin::request) context.now = ports_.clock.now();
+  return check_fields(inputs, context);
+}
+
+Result<void> LinkRules::check_together(const Link& link) {
+  constexpr std::size_t room_for_tags = 1024;  // Which options that an earlier version took lacked.
+  const Options& options = link.options;
+  if (!options.unreadable.empty()) return {};
+  if (options.starts_at && link.expires_at && *link.expires_at <= *options.starts_at) {
+    return Error{Fault::invalid, "must be before expires_at", "starts_at"};
+  }
+  TRY(check_names_differ(options));
+  if (pack_options(options).size() <= max_packed_options_size + room_for_tags) return {};
+  return Error{Fault::invalid,
+               "must, with the variants and the fallback, come to at most " +
+                   std::to_string(max_packed_options_size / 1024) + " KiB",
+               "rules"};
 }
 
 Result<std::string> LinkRules::domain(std::string_view input) const {
@@ -47,44 +69,20 @@ std::optional<std::string> LinkRules::own_path(const Target& target) const {
   return domain ? path_on(*domain, target) : std::nullopt;
 }
 
-Result<Code> LinkRules::code(std::string_view input, const account::Actor& actor, AccountId owner,
-                             std::string_view domain) const {
+Result<Code> LinkRules::code(std::string_view input, const account::Actor& actor, const Link& link,
+                             Origin origin) const {
   Code code = TRY(Code::parse(input, ports_.unicode).in("code"));
-  const LinkKey lower(ports_.unicode.lower(code.text()), domain);
+  if (origin == Origin::import && actor.spans_owners) return code;
+  const LinkKey lower(ports_.unicode.lower(code.text()), link.key.domain());
   if (lower.code() == code.text()) return code;
-  const RoutePtr twin = TRY(std::move(ports_.routes.find({&lower, 1}).front()));
+
+  const std::optional<AccountId> rival = TRY(ports_.codes.owner_of(lower));
   // Links without an owner are strangers to each other.
-  if (twin == nullptr || (twin->owner == owner && actor.acts_for(owner))) return code;
+  if (!rival || (rival == link.owner.id && actor.acts_for(link.owner.id))) return code;
   return Error{
       Fault::code_taken,
       "differs only in letter case from \"" + std::string(lower.code()) + "\", which is taken",
       "code"};
-}
-
-Result<std::string> LinkRules::title(std::string_view input) const {
-  return line(input, max_title_size).in("title");
-}
-
-Result<std::vector<std::string>> LinkRules::tags(std::span<const std::string> input) const {
-  if (input.size() > max_tags) {
-    return Error{Fault::invalid, "must be at most " + std::to_string(max_tags), "tags"};
-  }
-  std::vector<std::string> tags;
-  for (const std::string& given : input) {
-    std::string tag = TRY(line(given, max_tag_size).in("tags"));
-    if (tag.find(',') != std::string::npos) {
-      return Error{Fault::invalid, "must not contain a comma", "tags"};
-    }
-    if (!tag.empty()) tags.push_back(std::move(tag));
-  }
-  std::ranges::sort(tags);
-  tags.erase(std::unique(tags.begin(), tags.end()), tags.end());
-  return tags;
-}
-
-Result<Instant> LinkRules::expiry(Instant input) const {
-  if (input > ports_.clock.now()) return input;
-  return Error{Fault::invalid, "must be in the future", "expires_at"};
 }
 
 Result<account::Owner> LinkRules::owner(std::string_view name, const account::Actor& actor) const {
@@ -107,31 +105,21 @@ Result<account::Owner> LinkRules::own_account(std::string_view name,
 }
 
 Status LinkRules::status(const Link& link) const {
-  const Instant now = ports_.clock.now();
   const Options& options = link.options;
-  const Bar bar = bar_of(ports_.screen, link.owner.id, link.target, options);
-  const Status status = status_of(link.state, link.expires_at, bar, now);
-  if (status != Status::active) return status;
-  if (options.starts_at && now < *options.starts_at) return Status::scheduled;
-  return options.max_visits && link.visits_used >= *options.max_visits ? Status::used_up : status;
+  return status_of({.state = link.state,
+                    .bar = bar_of(ports_.screen, link.owner.id, link.target, options),
+                    .expires_at = link.expires_at,
+                    .starts_at = options.starts_at,
+                    .is_used_up = options.max_visits && link.visits_used >= *options.max_visits,
+                    .is_unreadable = !options.unreadable.empty()},
+                   ports_.clock.now());
 }
 
 bool LinkRules::may_occur(Status status) const {
   constexpr std::array bars{Bar::banned_host, Bar::host_not_allowed, Bar::suspended_owner};
-  const auto gives_it = [&](Bar bar) { return status_of(State::live, {}, bar, {}) == status; };
+  const auto gives_it = [&](Bar bar) { return status_of({State::live, bar}, {}) == status; };
   const auto is_possible = [&](Bar bar) { return gives_it(bar) && ports_.screen.may_give(bar); };
   return std::ranges::none_of(bars, gives_it) || std::ranges::any_of(bars, is_possible);
-}
-
-Result<std::string> LinkRules::line(std::string_view input, std::size_t max_size) const {
-  input = ascii::trim(input);
-  if (input.size() > max_size) {
-    return Error{Fault::invalid, "must be at most " + std::to_string(max_size) + " bytes long"};
-  }
-  if (!utf8::is_printable(input)) {
-    return Error{Fault::invalid, "must be UTF-8 text without line breaks or control characters"};
-  }
-  return ports_.unicode.nfc(input).value();
 }
 
 Error code_taken(std::string_view code) {

@@ -7,29 +7,29 @@
 #include "domain/account/actor.hpp"
 #include "domain/account/directory.hpp"
 #include "domain/link/code.hpp"
+#include "domain/link/code_repo.hpp"
 #include "domain/link/domains.hpp"
-#include "domain/link/option_rules.hpp"
-#include "domain/link/route.hpp"
+#include "domain/link/fields.hpp"
 #include "domain/link/screen.hpp"
 
 namespace tinyhop::link {
 
-// What each field of a link may be, whether it is being created or edited. A failure names the
+// An import keeps what another shortener allowed: an expiry that has passed and, if an operator
+// runs it, codes that differ in letter case alone.
+enum class Origin { request, import };
+
+// What each part of a link may be, whether it is being created or edited. A failure names the
 // field. Calls may block, and are safe from any thread.
 class LinkRules {
  public:
-  static constexpr std::size_t max_title_size = 1024;
-  static constexpr std::size_t max_tag_size = 128;
-  static constexpr std::size_t max_tags = 50;
-
   struct Ports {
     const TargetParser& targets;
     const Unicode& unicode;
     const Screen& screen;
-    RouteRepo& routes;  // Not through a cache.
+    CodeRepo& codes;
     account::Directory& directory;
     const Domains& domains;
-    const OptionRules& options;
+    const LinkPasswords& passwords;
     const Clock& clock;
   };
 
@@ -37,9 +37,13 @@ class LinkRules {
 
   [[nodiscard]] Result<Target> target(std::string_view input, AccountId owner) const;
 
-  // Plain options with the patch applied, each target checked like the main one. Takes long if it
-  // sets a password. The link that gets them must then pass OptionRules::check_together.
-  [[nodiscard]] Result<Options> options(const OptionsPatch& patch, AccountId owner) const;
+  // Values for `link`, with each target checked like the main one. Takes long if a password is
+  // given. Once it has them, the link must pass `check_together`.
+  [[nodiscard]] Result<FieldValues> fields(const FieldInputs& inputs, const Link& link,
+                                           Origin origin) const;
+
+  // What only the fields as a whole can show to be wrong.
+  static Result<void> check_together(const Link& link);
 
   // One of the service's domains, as a LinkKey has it. Empty text is the default one.
   [[nodiscard]] Result<std::string> domain(std::string_view input) const;
@@ -53,11 +57,7 @@ class LinkRules {
   // Whether the code is free is for the store to say. This only keeps it from capturing visitors
   // who type another owner's code in the wrong case.
   [[nodiscard]] Result<Code> code(std::string_view input, const account::Actor& actor,
-                                  AccountId owner, std::string_view domain = {}) const;
-
-  [[nodiscard]] Result<std::string> title(std::string_view input) const;
-  [[nodiscard]] Result<std::vector<std::string>> tags(std::span<const std::string> input) const;
-  [[nodiscard]] Result<Instant> expiry(Instant input) const;
+                                  const Link& link, Origin origin) const;
 
   // A user or a team, by name. Only an admin may name a team that is not theirs.
   [[nodiscard]] Result<account::Owner> owner(std::string_view name,
@@ -73,8 +73,6 @@ class LinkRules {
   [[nodiscard]] bool may_occur(Status status) const;
 
  private:
-  [[nodiscard]] Result<std::string> line(std::string_view input, std::size_t max_size) const;
-
   Ports ports_;
   Target base_url_;
 };

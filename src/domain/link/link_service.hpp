@@ -14,11 +14,8 @@ struct LinkPatch {
   std::optional<std::string> url{};
   std::optional<std::string> code{};
   std::optional<std::string> owner{};
-  std::optional<std::string> title{};
-  std::optional<std::vector<std::string>> tags{};
-  std::optional<std::optional<Instant>> expires_at{};
   std::optional<State> state{};  // `live` restores.
-  OptionsPatch options{};
+  FieldInputs fields{};
 };
 
 // Shows and changes one link, for those who manage it: its owner, the members of a team that owns
@@ -44,8 +41,8 @@ class LinkService {
   Result<void> purge(const account::Actor& actor, const LinkKey& key);
 
  private:
-  // Applies `change`, which returns what it did in words, or nothing if that is nothing.
-  using Step = std::function<Result<std::string>(Link&)>;
+  // Stores and audits whatever `change` alters.
+  using Step = std::function<Result<void>(Link&)>;
   Result<Link> apply(const account::Actor& actor, const Link& seen, std::string_view action,
                      const Step& change);
 
@@ -54,9 +51,5 @@ class LinkService {
   const Unicode& unicode_;
   const Clock& clock_;
 };
-
-// The audit entry for a change to `link`, which is stamped with the same time.
-account::AuditEntry note_change(Link& link, const account::Actor& actor, Instant now,
-                                std::string_view action, std::string detail);
 
 }  // namespace tinyhop::link

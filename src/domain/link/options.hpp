@@ -9,6 +9,7 @@
 
 #include "domain/clock.hpp"
 #include "domain/link/target.hpp"
+#include "domain/tagged.hpp"
 
 // What makes a link more than a plain redirect. `Url` is a Target, or text yet to be checked.
 namespace tinyhop::link {
@@ -49,7 +50,13 @@ struct Variant {
 inline constexpr std::string_view default_variant = "default";
 inline constexpr std::string_view fallback_variant = "fallback";
 
-// By default, those of a plain link.
+struct PasswordHash {
+  std::string text;
+
+  friend bool operator==(const PasswordHash&, const PasswordHash&) = default;
+};
+
+// By default, those of a plain link. Each has a tag below, and a row in fields.cpp.
 struct Options {
   static constexpr int usual_status = 302;
   static constexpr std::array<int, 4> statuses{301, 302, 307, 308};
@@ -58,42 +65,39 @@ struct Options {
 
   std::optional<Instant> starts_at{};
   std::optional<Target> fallback{};  // For visitors who come once it has expired or is used up.
-  int redirect_status = usual_status;
+  std::int64_t redirect_status = usual_status;
   std::optional<std::int64_t> max_visits{};
   bool confirm = false;
-  std::string password_hash{};
+  std::optional<PasswordHash> password{};
   bool forward_query = false;
   std::vector<Rule<Target>> rules{};        // The first that matches wins.
   std::vector<Variant<Target>> variants{};  // If any, they share the visitors that no rule takes.
 
+  // Stored bytes that this version cannot read, which are written back as they are.
+  std::string later_fields{};  // Optional fields of a later version.
+  std::string unreadable{};    // The whole record. The link may have any options, so it is closed.
+
+  [[nodiscard]] bool is_plain() const { return *this == Options(); }
+
   friend bool operator==(const Options&, const Options&) = default;
 };
 
-// Options as a user asks for them, unchecked. What is not set stays as it is; empty text clears.
-struct OptionsPatch {
-  std::optional<std::optional<Instant>> starts_at{};
-  std::optional<std::string> fallback_url{};
-  std::optional<std::int64_t> redirect_status{};
-  std::optional<std::optional<std::int64_t>> max_visits{};
-  std::optional<bool> confirm{};
-  std::optional<std::string> password{};
-  std::optional<std::string> password_hash{};  // From an export, in place of `password`.
-  std::optional<bool> forward_query{};
-  std::optional<std::vector<Rule<std::string>>> rules{};
-  std::optional<std::vector<Variant<std::string>>> variants{};
+// An option that changes who is redirected, or where, is essential: a version that does not know it
+// must not serve the link without it.
+namespace option_tag {
 
-  // Takes from `checked` the fields that this patch sets.
-  void apply(const Options& checked, Options& options) const {
-    if (starts_at) options.starts_at = checked.starts_at;
-    if (fallback_url) options.fallback = checked.fallback;
-    if (redirect_status) options.redirect_status = checked.redirect_status;
-    if (max_visits) options.max_visits = checked.max_visits;
-    if (confirm) options.confirm = checked.confirm;
-    if (password || password_hash) options.password_hash = checked.password_hash;
-    if (forward_query) options.forward_query = checked.forward_query;
-    if (rules) options.rules = checked.rules;
-    if (variants) options.variants = checked.variants;
-  }
-};
+inline constexpr tagged::IfUnknown essential = tagged::IfUnknown::refuse;
+
+inline constexpr tagged::Tag starts_at{1, essential};
+inline constexpr tagged::Tag fallback{2, essential};
+inline constexpr tagged::Tag redirect_status{3, essential};
+inline constexpr tagged::Tag max_visits{4, essential};
+inline constexpr tagged::Tag confirm{5, essential};
+inline constexpr tagged::Tag password{6, essential};
+inline constexpr tagged::Tag forward_query{7, essential};
+inline constexpr tagged::Tag rules{8, essential};
+inline constexpr tagged::Tag variants{9, essential};
+
+}  // namespace option_tag
 
 }  // namespace tinyhop::link

@@ -5,15 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "domain/link/link_creator.hpp"
+#include "domain/link/link_builder.hpp"
 
 namespace tinyhop::transfer {
 
 // A link as a file describes it, unchecked.
 struct Arrival {
-  link::LinkRequest request;
-  std::string source_domain{};
-  bool is_native = false;  // From tinyhop's own export, in which nothing is left to defaults.
+  link::LinkRequest request;  // Its domain is the one that the link had at its source.
+  bool is_native = false;     // From tinyhop's own export, in which nothing is left to defaults.
   std::vector<std::string> aliases{};
   link::State state = link::State::live;
   bool has_generated_code = false;
@@ -31,7 +30,6 @@ class Intake {
  public:
   struct Ports {
     const link::LinkRules& rules;
-    const link::Unicode& unicode;
     const Clock& clock;
     std::optional<Duration> default_lifetime;
   };
@@ -45,15 +43,12 @@ class Intake {
                              const Choices& choices);
 
   // The link has no id yet, and an empty code if it is to get a generated one.
-  Result<link::Link> admit(const Arrival& arrival);
+  Result<link::Link> admit(Arrival arrival);
 
  private:
   Intake(const Ports& ports, account::Actor actor) : ports_(ports), actor_(std::move(actor)) {}
 
   Result<account::Owner> owner_of(const Arrival& arrival);
-  [[nodiscard]] Result<link::Code> code_of(std::string_view text, const link::Link& link) const;
-  [[nodiscard]] Result<void> set_codes(link::Link& link, const Arrival& arrival) const;
-  [[nodiscard]] Result<void> set_history(link::Link& link, const Arrival& arrival) const;
 
   Ports ports_;
   account::Actor actor_;

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "infra/db/change_feed.hpp"
-#include "infra/redis/route_record.hpp"
+#include "infra/redis/entry_record.hpp"
 
 namespace tinyhop::redis {
 namespace {
@@ -48,7 +48,7 @@ struct ChangedLinks final : ChangeListener {
 Invalidator::Invalidator(Client& client, std::string_view prefix, db::Database& database,
                          const Clock& clock, Random& random)
     : client_(client),
-      prefix_(std::string(prefix) + "routes" + std::to_string(route_record_version) + ':'),
+      prefix_(std::string(prefix) + "routes" + std::to_string(entry_record_version) + ':'),
       mark_key_(prefix_ + "mark"),
       database_(database),
       clock_(clock),

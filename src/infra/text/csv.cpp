@@ -27,7 +27,7 @@ std::string csv_row(std::initializer_list<std::string_view> cells) {
   return row;
 }
 
-void append_csv_row(std::string& text, std::initializer_list<std::string_view> cells) {
+void append_csv_row(std::string& text, std::span<const std::string_view> cells) {
   for (bool first = true; const std::string_view cell : cells) {
     if (!std::exchange(first, false)) text += ',';
     const bool quoted = needs_quotes(cell);

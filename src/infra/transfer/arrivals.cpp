@@ -4,7 +4,7 @@
 
 #include "domain/ascii.hpp"
 #include "domain/percent.hpp"
-#include "infra/http/api/options_json.hpp"
+#include "infra/http/api/link_field_json.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -13,7 +13,7 @@ using link::State;
 
 template <class T>
 Result<T> blamed(Result<T> result, Field field) {
-  return result ? std::move(result) : std::move(result).in(std::string(name_of(field)));
+  return result ? std::move(result) : std::move(result).in(name_of(field));
 }
 
 std::vector<std::string> items_of(std::string_view cell, std::string_view separators) {
@@ -49,10 +49,10 @@ struct ShortUrl {
 Result<void> read_codes(Arrival& arrival, const Record& record) {
   std::string code(without_slashes(record[Field::code]));
   const std::string& domain = record[Field::domain];
-  if (!is_blank(domain) && domain != "DEFAULT") arrival.source_domain = ascii::lower(domain);
+  if (!is_blank(domain) && domain != "DEFAULT") arrival.request.domain = ascii::lower(domain);
   if (!arrival.is_native && !record[Field::short_url].empty()) {
     ShortUrl url(record[Field::short_url]);
-    if (arrival.source_domain.empty()) arrival.source_domain = std::move(url.host);
+    if (arrival.request.domain.empty()) arrival.request.domain = std::move(url.host);
     if (code.empty()) code = std::move(url.code);
     if (code.empty()) return Error{Fault::invalid, "has no code after its domain", "short_url"};
   }
@@ -69,7 +69,7 @@ Result<void> read_codes(Arrival& arrival, const Record& record) {
   return {};
 }
 
-// What the screen barred comes in disabled, as this service may not bar it.
+// What was barred or could not be read comes in disabled, as nothing else would close it here.
 Result<State> state_in(std::string_view cell) {
   constexpr auto words = std::to_array<std::pair<std::string_view, State>>({
       {"active", State::live},
@@ -84,6 +84,7 @@ Result<State> state_in(std::string_view cell) {
       {"deactivated", State::disabled},
       {"banned", State::disabled},
       {"suspended", State::disabled},
+      {"unreadable", State::disabled},
       {"blocked", State::blocked},
       {"deleted", State::deleted},
       {"retired", State::retired},
@@ -96,28 +97,62 @@ Result<State> state_in(std::string_view cell) {
                excerpt(cell) + " is not a known status; leave the column out with --map status="};
 }
 
-Result<void> read_options(Arrival& arrival, const Record& record, DateReader& dates) {
-  boost::json::object given;
-  for (const Field field : {Field::password_hash, Field::fallback_url, Field::redirect_status,
-                            Field::rules, Field::variants}) {
-    if (!is_blank(record[field])) given[name_of(field)] = record[field];
+// A title may have been wrapped, and may be any word.
+link::FieldInput line_in(std::string text) {
+  std::ranges::replace_if(
+      text, [](char c) { return c == '\n' || c == '\t'; }, ' ');
+  return text;
+}
+
+Result<link::FieldInput> json_input_in(const std::string& cell, const link::Field& field) {
+  const boost::json::object given{{field.name, cell}};
+  return TRY(api::field_inputs_of(TRY(api::Fields::of_json(given, {&field.name, 1})))).at(&field);
+}
+
+// `cell` is not empty.
+Result<link::FieldInput> input_in(const std::string& cell, const link::Field& field,
+                                  const Source& source, DateReader& dates) {
+  using enum link::FieldType;
+  const link::FieldType type = field.type();
+  if (type != text && type != list && is_blank(cell)) return std::monostate();
+  switch (type) {
+    case text: return line_in(cell);
+    case list: return items_of(cell, source.tag_separators);
+    case flag: return TRY(blamed(flag_in(cell), column_for(field)));
+    case number: return TRY(blamed(count_in(cell), column_for(field)));
+    case url: return cell;
+    case password: return link::PasswordHash{cell};
+    case rules:
+    case variants: return json_input_in(cell, field);
+    case time: break;
   }
-  for (const Field field : {Field::confirm, Field::forward_query}) {
-    if (TRY(blamed(flag_in(record[field]), field))) given[name_of(field)] = true;
+  const std::optional<Instant> instant = TRY(blamed(dates.read(cell), column_for(field)));
+  return instant ? link::FieldInput(*instant) : std::monostate();
+}
+
+Result<link::FieldInputs> inputs_in(const Record& record, const Source& source, DateReader& dates) {
+  link::FieldInputs inputs;
+  for (const link::Field& field : link::fields()) {
+    const std::string& cell = record[column_for(field)];
+    if (cell.empty()) continue;
+    link::FieldInput input = TRY(input_in(cell, field, source, dates));
+    if (!std::holds_alternative<std::monostate>(input)) inputs[&field] = std::move(input);
   }
-  if (!is_blank(record[Field::max_visits])) {
-    given["max_visits"] = TRY(blamed(count_in(record[Field::max_visits]), Field::max_visits));
-    const Field used = is_blank(record[Field::visits_used]) ? Field::clicks : Field::visits_used;
-    arrival.visits_used = TRY(blamed(count_in(record[used]), used));
-  } else {
-    arrival.visits_used = TRY(blamed(count_in(record[Field::visits_used]), Field::visits_used));
+  if (const std::string& description = record[Field::description]; !description.empty()) {
+    inputs.try_emplace(&link::field_named("title"), line_in(description));
   }
-  link::OptionsPatch& options = arrival.request.options;
-  if (!given.empty()) options = TRY(api::exported_options_of(given));
-  if (const auto start = TRY(blamed(dates.read(record[Field::starts_at]), Field::starts_at))) {
-    options.starts_at.emplace(start);
-  }
-  return {};
+  return inputs;
+}
+
+bool has_field(const Arrival& arrival, std::string_view name) {
+  return arrival.request.fields.contains(&link::field_named(name));
+}
+
+// Other shorteners count every click against a link's limit.
+Result<std::int64_t> visits_used_in(const Record& record, const Arrival& arrival) {
+  const bool by_clicks = is_blank(record[Field::visits_used]) && has_field(arrival, "max_visits");
+  const Field used = by_clicks ? Field::clicks : Field::visits_used;
+  return blamed(count_in(record[used]), used);
 }
 
 Result<void> read_state(Arrival& arrival, const Record& record) {
@@ -126,20 +161,21 @@ Result<void> read_state(Arrival& arrival, const Record& record) {
   arrival.state = TRY(blamed(state_in(status), Field::status));
   if (TRY(flag(Field::banned))) arrival.state = State::blocked;
   // A status that rests on another column must not be lost with that column.
-  const link::LinkRequest& request = arrival.request;
   const auto is = [&](std::string_view word) { return ascii::equal_ignoring_case(status, word); };
-  if ((is("expired") && !request.expires_at) || (is("scheduled") && !request.options.starts_at) ||
-      (is("used_up") && !request.options.max_visits)) {
+  if ((is("expired") && !has_field(arrival, "expires_at")) ||
+      (is("scheduled") && !has_field(arrival, "starts_at")) ||
+      (is("used_up") && !has_field(arrival, "max_visits"))) {
     arrival.state = std::max(arrival.state, State::disabled);
   }
   // Archiving only takes a link off a list: it still redirects.
   if (TRY(flag(Field::archived)) || is("archived") || is("hidden")) {
-    arrival.request.tags.emplace_back("archived");
+    using Tags = std::vector<std::string>;
+    const auto tags = arrival.request.fields.try_emplace(&link::field_named("tags"), Tags()).first;
+    std::get<Tags>(tags->second).emplace_back("archived");
   }
   // The column may also hold the password itself, which no message may show.
   const Result<bool> has_password = flag_in(record[Field::has_password]);
-  arrival.lacks_its_password =
-      (!has_password || *has_password) && !arrival.request.options.password_hash;
+  arrival.lacks_its_password = (!has_password || *has_password) && !has_field(arrival, "password");
   arrival.has_generated_code = TRY(flag(Field::has_generated_code));
   return {};
 }
@@ -153,19 +189,14 @@ Result<Arrival> arrival_of(const Record& record, const Columns& columns, DateRea
   TRY(read_codes(arrival, record));
   if (!record[Field::owner].empty()) request.owner = record[Field::owner];
 
-  std::string title = record[record[Field::title].empty() ? Field::description : Field::title];
-  std::ranges::replace_if(
-      title, [](char c) { return c == '\n' || c == '\t'; }, ' ');
-  if (!title.empty()) request.title = std::move(title);
-  request.tags = items_of(record[Field::tags], columns.source().tag_separators);
+  request.fields = TRY(inputs_in(record, columns.source(), dates));
 
   const auto time = [&](Field field) { return blamed(dates.read(record[field]), field); };
   arrival.created_at = TRY(time(Field::created_at));
   arrival.changed_at = TRY(time(Field::changed_at));
   arrival.last_visited_at = TRY(time(Field::last_visited_at));
-  request.expires_at = TRY(time(Field::expires_at));
   arrival.clicks = TRY(blamed(count_in(record[Field::clicks]), Field::clicks));
-  TRY(read_options(arrival, record, dates));
+  arrival.visits_used = TRY(visits_used_in(record, arrival));
   TRY(read_state(arrival, record));
   return arrival;
 }

@@ -7,6 +7,11 @@
 namespace tinyhop::transfer {
 namespace {
 
+constexpr auto fixed_field_names = std::to_array<std::string_view>(
+    {"url", "code", "short_url", "domain", "aliases", "description", "created_at", "clicks",
+     "status", "archived", "banned", "has_password", "visits_used", "owner", "changed_at",
+     "last_visited_at", "has_generated_code"});
+
 struct Signature {
   Source source;
   std::string_view columns;  // A file that has all of these is from that source.
@@ -27,41 +32,35 @@ constexpr auto signatures = std::to_array<Signature>({
 });
 
 struct Spellings {
-  Field field;
+  std::string_view field;
   std::string_view names;  // Best first. `a+b` is `a`, in a file that also has `b`.
 };
 
-// In order, so that `link` is a short URL unless there is nothing else to be the target.
+// What other files call a column. A field of link::fields() is known by its own name first, and
+// any other column that is not here only in tinyhop's own files. In order, so that `link` is a
+// short URL unless there is nothing else to be the target.
 constexpr auto spellings = std::to_array<Spellings>({
-    {Field::url,
+    {"url",
      "longurl destinationurl originalurl targeturl destination longlink redirecturl "
      "target+address url target link"},
-    {Field::code,
+    {"code",
      "shortcode slug slashtag code alias keyword customalias backhalf address+target "
      "source+target path+originalurl"},
-    {Field::short_url, "shorturl shortlink bitlink link"},
-    {Field::domain, "domain"},
-    {Field::aliases, "aliases customlink customlinks custombitlink custombitlinks"},
-    {Field::title, "title"},
-    {Field::description, "description comment"},
-    {Field::tags, "tags tag"},
-    {Field::created_at, "createdat datecreated created creationdate createddate timestamp date"},
-    {Field::expires_at, "expiresat expirein expiration expires expiry expirationdate validuntil"},
-    {Field::clicks, "clicks visits hits visitcount engagements totalclicks"},
-    {Field::status, "status"},
-    {Field::archived, "archived"},
-    {Field::banned, "banned"},
-    {Field::has_password, "haspassword password"},
-    {Field::password_hash, "passwordhash"},
-    {Field::starts_at, "startsat validsince"},
-    {Field::max_visits, "maxvisits clickslimit"},
-    {Field::visits_used, "visitsused"},
-    {Field::confirm, "confirm"},
-    {Field::fallback_url, "fallbackurl"},
-    {Field::redirect_status, "redirectstatus"},
-    {Field::forward_query, "forwardquery"},
-    {Field::rules, "rules"},
-    {Field::variants, "variants"},
+    {"short_url", "shorturl shortlink bitlink link"},
+    {"domain", "domain"},
+    {"aliases", "aliases customlink customlinks custombitlink custombitlinks"},
+    {"description", "description comment"},
+    {"tags", "tag"},
+    {"created_at", "createdat datecreated created creationdate createddate timestamp date"},
+    {"expires_at", "expirein expiration expires expiry expirationdate validuntil"},
+    {"clicks", "clicks visits hits visitcount engagements totalclicks"},
+    {"status", "status"},
+    {"archived", "archived"},
+    {"banned", "banned"},
+    {"has_password", "haspassword password"},
+    {"starts_at", "validsince"},
+    {"max_visits", "clickslimit"},
+    {"visits_used", "visitsused"},
 });
 
 std::string simplified(std::string_view name) {
@@ -74,17 +73,39 @@ std::string simplified(std::string_view name) {
 
 }  // namespace
 
+std::optional<Field> column_named(std::string_view name) {
+  const auto found = std::ranges::find(field_names(), name);
+  if (found == field_names().end()) return std::nullopt;
+  return static_cast<Field>(found - field_names().begin());
+}
+
+Field column_for(const link::Field& field) {
+  return static_cast<Field>(fixed_field_names.size() + (&field - link::fields().data()));
+}
+
+std::span<const std::string> field_names() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all(fixed_field_names.begin(), fixed_field_names.end());
+    for (const link::Field& field : link::fields()) {
+      all.push_back(std::string(field.name) +
+                    (field.type() == link::FieldType::password ? "_hash" : ""));
+    }
+    return all;
+  }();
+  return names;
+}
+
 Result<ColumnMap> parse_column_map(std::string_view text) {
   ColumnMap map;
   while (!text.empty()) {
     std::string_view pair = ascii::take_until(text, ',');
     const bool is_pair = pair.find('=') != std::string_view::npos;
-    const auto* name = std::ranges::find(field_names, ascii::trim(ascii::take_until(pair, '=')));
-    if (!is_pair || name == field_names.end()) {
+    const std::optional<Field> field = column_named(ascii::trim(ascii::take_until(pair, '=')));
+    if (!is_pair || !field) {
       return Error{Fault::invalid, "must be like url=Landing page,code=Name; the fields are " +
-                                       ascii::join(field_names, ", ")};
+                                       ascii::join(field_names(), ", ")};
     }
-    map.values.at(name - field_names.begin()) = ascii::trim(pair);
+    map[*field] = ascii::trim(pair);
   }
   return map;
 }
@@ -107,12 +128,17 @@ Columns::Columns(std::span<const std::string> names, const ColumnMap& map)
 
   const auto* known = std::ranges::find_if(signatures, has_all, &Signature::columns);
   if (known != signatures.end()) source_ = known->source;
-  for (std::size_t index = 0; index < field_names.size(); ++index) {
+  for (std::size_t index = 0; index < field_names().size(); ++index) {
     const std::optional<std::string>& chosen = map.values[index];
     if (!chosen && !is_native()) continue;
-    assign(static_cast<Field>(index), simplified(chosen ? *chosen : field_names[index]));
+    assign(static_cast<Field>(index), simplified(chosen ? *chosen : field_names()[index]));
   }
-  for (auto [field, choices] : spellings) {
+  for (const link::Field& link_field : link::fields()) {
+    const Field field = column_for(link_field);
+    if (!map[field]) assign(field, simplified(name_of(field)));
+  }
+  for (auto [field_name, choices] : spellings) {
+    const Field field = column_named(field_name).value();
     while (!choices.empty() && !map[field]) {
       std::string_view companion = ascii::take_until(choices, ' ');
       const std::string_view name = ascii::take_until(companion, '+');
@@ -126,13 +152,12 @@ bool Columns::has(Field field) const {
 }
 
 Result<void> Columns::check(const ColumnMap& map) const {
-  for (std::size_t index = 0; index < field_names.size(); ++index) {
+  for (std::size_t index = 0; index < field_names().size(); ++index) {
     const std::optional<std::string>& chosen = map.values[index];
     if (chosen && !chosen->empty() && !has(static_cast<Field>(index))) {
-      return Error{
-          Fault::invalid,
-          "the file has no column \"" + *chosen + "\" left for " + std::string(field_names[index]),
-          "map"};
+      return Error{Fault::invalid,
+                   "the file has no column \"" + *chosen + "\" left for " + field_names()[index],
+                   "map"};
     }
   }
   if (has(Field::url)) return {};

@@ -7,81 +7,46 @@
 #include <string_view>
 #include <vector>
 
+#include "domain/link/fields.hpp"
 #include "domain/result.hpp"
 
 namespace tinyhop::transfer {
 
-// What a column can hold.
+// What a column can hold: one of these, or a field of link::fields(), which are numbered after
+// them.
 enum class Field {
   url,
   code,
   short_url,
   domain,
   aliases,
-  title,
   description,
-  tags,
   created_at,
-  expires_at,
   clicks,
   status,
   archived,
   banned,
   has_password,
-  password_hash,
-  starts_at,
-  max_visits,
   visits_used,
-  confirm,
-  fallback_url,
-  redirect_status,
-  forward_query,
-  rules,
-  variants,
-  // From here on, only in tinyhop's own files or by `--map`.
   owner,
   changed_at,
   last_visited_at,
   has_generated_code,
 };
 
-inline constexpr auto field_names = std::to_array<std::string_view>({"url",
-                                                                     "code",
-                                                                     "short_url",
-                                                                     "domain",
-                                                                     "aliases",
-                                                                     "title",
-                                                                     "description",
-                                                                     "tags",
-                                                                     "created_at",
-                                                                     "expires_at",
-                                                                     "clicks",
-                                                                     "status",
-                                                                     "archived",
-                                                                     "banned",
-                                                                     "has_password",
-                                                                     "password_hash",
-                                                                     "starts_at",
-                                                                     "max_visits",
-                                                                     "visits_used",
-                                                                     "confirm",
-                                                                     "fallback_url",
-                                                                     "redirect_status",
-                                                                     "forward_query",
-                                                                     "rules",
-                                                                     "variants",
-                                                                     "owner",
-                                                                     "changed_at",
-                                                                     "last_visited_at",
-                                                                     "has_generated_code"});
+Field column_for(const link::Field& field);
+std::optional<Field> column_named(std::string_view name);
 
-inline std::string_view name_of(Field field) {
-  return field_names.at(static_cast<std::size_t>(field));
+// By their numbers. A password's column is `password_hash`.
+std::span<const std::string> field_names();
+
+inline const std::string& name_of(Field field) {
+  return field_names()[static_cast<std::size_t>(field)];
 }
 
 template <class T>
 struct PerField {
-  std::array<T, field_names.size()> values{};
+  std::vector<T> values = std::vector<T>(field_names().size());
 
   T& operator[](Field field) { return values[static_cast<std::size_t>(field)]; }
   const T& operator[](Field field) const { return values[static_cast<std::size_t>(field)]; }

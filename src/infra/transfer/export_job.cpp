@@ -5,11 +5,12 @@
 #include <utility>
 
 #include "domain/ascii.hpp"
+#include "infra/http/api/link_field_json.hpp"
 #include "infra/http/api/link_json.hpp"
-#include "infra/http/api/options_json.hpp"
 #include "infra/http/api/replies.hpp"
 #include "infra/system/time_text.hpp"
 #include "infra/text/csv.hpp"
+#include "infra/transfer/columns.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -18,76 +19,94 @@ std::string time_cell(std::optional<Instant> instant) {
   return instant ? system::to_rfc3339(*instant) : "";
 }
 
-std::string_view flag_cell(bool flag) {
+std::string flag_cell(bool flag) {
   return flag ? "true" : "false";
 }
 
-// The mark makes a spreadsheet read the file as UTF-8.
-std::string export_header() {
-  return "\xEF\xBB\xBF" + text::csv_row({"code",         "domain",          "short_url",
-                                         "url",          "title",           "tags",
-                                         "owner",        "status",          "created_at",
-                                         "changed_at",   "expires_at",      "aliases",
-                                         "clicks",       "last_visited_at", "has_generated_code",
-                                         "has_password", "password_hash",   "starts_at",
-                                         "max_visits",   "visits_used",     "confirm",
-                                         "fallback_url", "redirect_status", "forward_query",
-                                         "rules",        "variants"});
+// The cells of a plain link's options stay empty.
+std::string field_cell(const link::Field& field, const link::Link& link, bool is_plain) {
+  if (is_plain && field.option() != nullptr) return {};
+  link::FieldValue value = field.get(link);
+  if (auto* text = std::get_if<std::string>(&value)) return std::move(*text);
+  if (const auto* list = std::get_if<std::vector<std::string>>(&value)) {
+    return ascii::join(*list, ",");
+  }
+  const boost::json::value json = api::field_json(value);
+  if (json.is_null()) return {};
+  return json.is_string() ? std::string(json.get_string()) : boost::json::serialize(json);
+}
+
+// Programs may read the columns by position, so these keep their places, and new ones follow.
+std::vector<Field> exported_columns() {
+  std::vector<Field> columns;
+  for (const std::string_view name : {"code",         "domain",          "short_url",
+                                      "url",          "title",           "tags",
+                                      "owner",        "status",          "created_at",
+                                      "changed_at",   "expires_at",      "aliases",
+                                      "clicks",       "last_visited_at", "has_generated_code",
+                                      "has_password", "password_hash",   "starts_at",
+                                      "max_visits",   "visits_used",     "confirm",
+                                      "fallback_url", "redirect_status"}) {
+    columns.push_back(column_named(name).value());
+  }
+  for (const link::Field& field : link::fields()) {
+    if (std::ranges::count(columns, column_for(field)) == 0) columns.push_back(column_for(field));
+  }
+  return columns;
+}
+
+void append_row(std::string& text, const auto& cell_of) {
+  static const std::vector<Field> columns = exported_columns();
+  std::vector<std::string_view> cells(columns.size());
+  std::ranges::transform(columns, cells.begin(), cell_of);
+  text::append_csv_row(text, cells);
 }
 
 }  // namespace
 
 Result<std::string> ExportJob::next() {
-  const bool is_csv = format_ == ExportFormat::csv;
   const std::vector<link::Link> links = TRY(exporter_.next());
-  std::string text = is_csv && !std::exchange(has_started_, true) ? export_header() : "";
-  for (const link::Link& link : links) {
-    is_csv ? append_csv(text, link) : append_json(text, link);
-    pacer_.rest();
+  std::string text;
+  if (format_ == ExportFormat::jsonl) {
+    for (const link::Link& link : links) append_json(text, link);
+    return text;
   }
+  if (!std::exchange(has_started_, true)) {
+    text = "\xEF\xBB\xBF";  // The mark makes a spreadsheet read the file as UTF-8.
+    append_row(text, [](Field column) { return std::string_view(name_of(column)); });
+  }
+  append_csv(text, links);
   return text;
 }
 
-void ExportJob::append_csv(std::string& text, const link::Link& link) const {
-  // The cells of a plain link's options stay empty.
-  boost::json::object options;
-  if (link.options != link::Options()) api::add_options(options, link.options);
-  const auto option = [&](std::string_view name) -> std::string {
-    const boost::json::value* value = options.if_contains(name);
-    if (value == nullptr || value->is_null()) return {};
-    return value->is_string() ? std::string(value->get_string()) : boost::json::serialize(*value);
-  };
-  text::append_csv_row(text, {link.key.code(),
-                              link.key.domain(),
-                              api::short_url(base_url_, link.key),
-                              link.target.url(),
-                              link.title,
-                              ascii::join(link.tags, ","),
-                              link.owner.name,
-                              name_of(rules_.status(link)),
-                              time_cell(link.created_at),
-                              time_cell(link.changed_at),
-                              time_cell(link.expires_at),
-                              ascii::join(link.aliases, ","),
-                              std::to_string(link.clicks),
-                              time_cell(link.last_visited_at),
-                              flag_cell(link.has_generated_code),
-                              flag_cell(!link.options.password_hash.empty()),
-                              link.options.password_hash,
-                              time_cell(link.options.starts_at),
-                              option("max_visits"),
-                              std::to_string(link.visits_used),
-                              option("confirm"),
-                              option("fallback_url"),
-                              option("redirect_status"),
-                              option("forward_query"),
-                              option("rules"),
-                              option("variants")});
+void ExportJob::append_csv(std::string& text, std::span<const link::Link> links) const {
+  Record record;
+  for (const link::Link& link : links) {
+    record[Field::code] = link.key.code();
+    record[Field::domain] = link.key.domain();
+    record[Field::short_url] = api::short_url(base_url_, link.key);
+    record[Field::url] = link.target.url();
+    record[Field::owner] = link.owner.name;
+    record[Field::status] = name_of(rules_.status(link));
+    record[Field::created_at] = time_cell(link.created_at);
+    record[Field::changed_at] = time_cell(link.changed_at);
+    record[Field::aliases] = ascii::join(link.aliases, ",");
+    record[Field::clicks] = std::to_string(link.clicks);
+    record[Field::last_visited_at] = time_cell(link.last_visited_at);
+    record[Field::has_generated_code] = flag_cell(link.has_generated_code);
+    record[Field::has_password] = flag_cell(link.options.password.has_value());
+    record[Field::visits_used] = std::to_string(link.visits_used);
+    const bool is_plain = link.options.is_plain();
+    for (const link::Field& field : link::fields()) {
+      record[column_for(field)] = field_cell(field, link, is_plain);
+    }
+    append_row(text, [&](Field column) { return std::string_view(record[column]); });
+  }
 }
 
 void ExportJob::append_json(std::string& text, const link::Link& link) const {
   boost::json::object json = api::link_json(link, rules_.status(link), base_url_);
-  if (!link.options.password_hash.empty()) api::add_exported_options(json, link.options);
+  if (link.options.password) json["password_hash"] = link.options.password->text;
   json["changed_at"] = api::to_json(link.changed_at);
   json["has_generated_code"] = link.has_generated_code;
   text.append(boost::json::serialize(json)) += '\n';

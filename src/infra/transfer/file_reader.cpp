@@ -244,9 +244,10 @@ Result<void> FileReader::on_json(std::string_view text) {
   }
   if (!columns_.has(Field::url)) return refuse(columns_.check({}).error().detail);
   for (std::string& cell : record_.values) cell.clear();
+  const Field tags = column_for(link::field_named("tags"));
   for (std::size_t column = 0; const auto& pair : *object) {
     const std::optional<Field> field = columns_.field_at(column++);
-    if (field == Field::tags && pair.value().is_structured() && !is_text_list(pair.value())) {
+    if (field == tags && pair.value().is_structured() && !is_text_list(pair.value())) {
       return refuse("tags: must be a list of strings; leave them out with --map tags=");
     }
     if (field) copy_json(pair.value(), record_[*field]);

@@ -58,8 +58,9 @@ Result<void> ImportJob::on_row(std::int64_t line, const Result<const Record*>& r
 
 Result<void> ImportJob::enqueue(std::int64_t line, const Record& record) {
   Arrival arrival = TRY(arrival_of(record, reader_.columns(), dates_));
-  links_.push_back(TRY(intake_.admit(arrival)));
-  origins_.push_back({line, std::move(arrival.source_domain), arrival.lacks_its_password});
+  Origin origin{line, arrival.request.domain, arrival.lacks_its_password};
+  links_.push_back(TRY(intake_.admit(std::move(arrival))));
+  origins_.push_back(std::move(origin));
   for (const std::string& cell : record.values) batch_bytes_ += cell.size();
   return {};
 }

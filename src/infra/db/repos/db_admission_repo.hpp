@@ -1,11 +1,11 @@
 #pragma once
 
-#include "domain/link/doorkeeper.hpp"
+#include "domain/redirect/link_guard.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {
 
-class DbAdmissionRepo final : public link::AdmissionRepo {
+class DbAdmissionRepo final : public redirect::AdmissionRepo {
  public:
   explicit DbAdmissionRepo(Database& database) : database_(database) {}
 

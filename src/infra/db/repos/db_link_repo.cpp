@@ -103,7 +103,8 @@ Result<void> DbLinkRepo::store(Transaction& transaction, const link::Link& befor
     return {};
   }
   const bool has_new_code = std::ranges::count(before.keys(), after.key) == 0;
-  if (has_new_code && LinkTables::claim_codes(transaction, std::array{&after}).front() == 0) {
+  const LinkCode code{&after, after.key.code()};
+  if (has_new_code && LinkTables::claim_codes(transaction, {&code, 1}).front() == 0) {
     return link::code_taken(after.key.code());
   }
   tables_.update(transaction, before, after);

@@ -29,15 +29,6 @@ Report read_report(const Row& row) {
 
 }  // namespace
 
-Result<std::optional<DbReportRepo::Reportable>> DbReportRepo::find_link(const link::LinkKey& key) {
-  return database_.read([&](Connection& sql) {
-    return sql.one("SELECT link_id, state FROM codes WHERE code = $1 AND domain = $2",
-                   {key.code(), key.domain()}, [](const Row& row) {
-                     return Reportable{row.get<LinkId>(0), row.get<link::State>(1)};
-                   });
-  });
-}
-
 Result<void> DbReportRepo::insert(LinkId link, std::string_view reason, Instant at) {
   return database_.write([&](Transaction& transaction) -> Result<void> {
     for (int slot = 0; slot < max_open_per_link; ++slot) {

@@ -9,7 +9,6 @@ class DbReportRepo final : public abuse::ReportRepo {
  public:
   explicit DbReportRepo(Database& database) : database_(database) {}
 
-  Result<std::optional<Reportable>> find_link(const link::LinkKey& key) override;
   Result<void> insert(LinkId link, std::string_view reason, Instant at) override;
   Result<abuse::Report> find(std::int64_t id) override;
   Result<account::Page<abuse::Report>> list(const abuse::ReportQuery& query) override;

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "infra/db/repos/db_entry_repo.hpp"
 #include "infra/db/repos/visit_tables.hpp"
 
 namespace tinyhop::db {
@@ -15,28 +16,23 @@ namespace {
 
 using link::Link;
 
-// A link for each code, which is its key: the links themselves, and a copy for each alias.
-std::vector<const Link*> code_bearers(std::span<const Link* const> links,
-                                      std::deque<Link>& copies) {
-  std::vector<const Link*> bearers(links.begin(), links.end());
+std::vector<LinkCode> sorted_codes_of(std::span<const Link* const> links) {
+  std::vector<LinkCode> codes;
+  codes.reserve(links.size());
   for (const Link* link : links) {
-    for (const std::string& alias : link->aliases) {
-      Link& copy = copies.emplace_back(*link);
-      copy.key = link::LinkKey(alias, link->key.domain());
-      copy.aliases = {};
-      bearers.push_back(&copy);
-    }
+    codes.push_back({link, link->key.code()});
+    for (const std::string& alias : link->aliases) codes.push_back({link, alias});
   }
-  std::ranges::sort(
-      bearers, {}, [](const Link* link) -> const auto& { return link->key.text(); });
-  return bearers;
+  std::ranges::sort(codes, {}, &LinkCode::code);
+  return codes;
 }
 
 // Keeps the parameters of a large batch from all being in memory at once.
-void in_slices(std::span<const Link* const> links, const auto& work) {
+template <class Item>
+void in_slices(std::span<const Item> items, const auto& work) {
   constexpr std::size_t slice_size = 1000;
-  for (std::size_t first = 0; first < links.size(); first += slice_size) {
-    work(links.subspan(first, std::min(slice_size, links.size() - first)));
+  for (std::size_t first = 0; first < items.size(); first += slice_size) {
+    work(items.subspan(first, std::min(slice_size, items.size() - first)));
   }
 }
 
@@ -55,19 +51,18 @@ Result<std::vector<std::optional<transfer::Holder>>> DbTransferRepo::holders(
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(
       order, {}, [&](std::size_t at) -> const auto& { return keys[at].text(); });
-  std::vector<Params> rows;
-  rows.reserve(keys.size());
-  for (const std::size_t at : order) rows.push_back({keys[at].code(), keys[at].domain()});
+  std::vector<link::LinkKey> sorted;
+  sorted.reserve(keys.size());
+  for (const std::size_t at : order) sorted.push_back(keys[at]);
 
-  return database_.read([&](Connection& sql) {
-    std::vector<std::optional<transfer::Holder>> found(keys.size());
-    sql.run_each("SELECT owner_id, target FROM codes WHERE code = $1 AND domain = $2", rows,
-                 [&](std::size_t index, const Row& row) {
-                   found[order[index]] = transfer::Holder{
-                       row.get<AccountId>(0), link::Target::trusted(row.get<std::string>(1))};
-                 });
-    return found;
-  });
+  const auto entries =
+      TRY(database_.read([&](Connection& sql) { return DbEntryRepo::read(sql, sorted); }));
+  std::vector<std::optional<transfer::Holder>> found(keys.size());
+  for (auto at = order.begin(); const redirect::EntryPtr& entry : entries) {
+    if (entry) found[*at] = transfer::Holder{entry->owner, entry->target};
+    ++at;
+  }
+  return found;
 }
 
 Result<std::vector<bool>> DbTransferRepo::have_twins(std::span<const Link* const> links) {
@@ -83,8 +78,7 @@ Result<std::vector<bool>> DbTransferRepo::have_twins(std::span<const Link* const
 }
 
 Result<void> DbTransferRepo::store(std::span<const Link* const> links) {
-  std::deque<Link> copies;
-  const std::vector<const Link*> bearers = code_bearers(links, copies);
+  const std::vector<LinkCode> codes = sorted_codes_of(links);
   std::vector<Params> targets;
   std::map<AccountId, std::int64_t> clicks;
   for (const Link* link : links) {
@@ -97,7 +91,7 @@ Result<void> DbTransferRepo::store(std::span<const Link* const> links) {
   return database_.write([&](Transaction& transaction) -> Result<void> {
     watch_other_writers(transaction.sql);
     bool all_free = true;
-    in_slices(bearers, [&](auto slice) {
+    in_slices(std::span(codes), [&](auto slice) {
       all_free =
           all_free && std::ranges::count(LinkTables::claim_codes(transaction, slice), 0) == 0;
     });

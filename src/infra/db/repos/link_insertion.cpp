@@ -32,8 +32,7 @@ class GroupInsertion {
   Members round(Members winners) {
     const Members repeats = take_losers(winners, claim_fingerprints(winners));
     const Members duplicates = take_losers(winners, claim_targets(winners));
-    const Members clashes =
-        take_losers(winners, LinkTables::claim_codes(transaction_, links_of(winners)));
+    const Members clashes = take_losers(winners, claim_codes(winners));
     tables_.insert(transaction_, links_of(winners));
     mark_creators(winners);
 
@@ -80,6 +79,13 @@ class GroupInsertion {
     sql_.run_each(R"(DELETE FROM link_targets
                      WHERE target_hash = $1 AND owner_id = $2 AND slot = $3 AND link_id = $4)",
                   target_rows(members));
+  }
+
+  std::vector<std::int64_t> claim_codes(const Members& members) {
+    std::vector<LinkCode> codes;
+    codes.reserve(members.size());
+    for (const link::Link* link : links_of(members)) codes.push_back({link, link->key.code()});
+    return LinkTables::claim_codes(transaction_, codes);
   }
 
   void mark_creators(const Members& members) {

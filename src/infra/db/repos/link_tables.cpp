@@ -4,6 +4,7 @@
 #include <map>
 
 #include "domain/ascii.hpp"
+#include "domain/link/packed_options.hpp"
 #include "infra/db/repos/visit_tables.hpp"
 #include "infra/db/text_index.hpp"
 
@@ -12,8 +13,8 @@ namespace {
 
 using link::Link;
 
-Value blob_or_null(const link::PackedOptions& options) {
-  return options.is_plain() ? Value(std::nullopt) : Value(Blob{options.bytes()});
+Value blob_or_null(std::string_view bytes) {
+  return bytes.empty() ? Value(std::nullopt) : Value(Blob{bytes});
 }
 
 // A row of `links`, with the texts that its parameters borrow.
@@ -21,7 +22,7 @@ class LinkRow {
  public:
   LinkRow(const Link& link, const link::Unicode& unicode)
       : link_(link),
-        options_(link.options),
+        options_(link::pack_options(link.options)),
         tags_(ascii::join(link.tags, "\n")),
         aliases_(ascii::join(link.aliases, "\n")),
         words_(unicode.lower(ascii::join(
@@ -53,29 +54,43 @@ class LinkRow {
 
  private:
   const Link& link_;
-  link::PackedOptions options_;
+  std::string options_;
   std::string tags_;
   std::string aliases_;
   std::string words_;
 };
 
-Params code_row(const link::LinkKey& key, const Link& link, const link::PackedOptions& options) {
-  return {key.code(), key.domain(),    link.id,           link.owner.id,
-          link.state, link.expires_at, link.target.url(), blob_or_null(options)};
-}
+// Rows of `codes`, with the texts that their parameters borrow.
+class CodeRows {
+ public:
+  void add(const Link& link, std::string_view code) {
+    std::string_view target;
+    std::string_view options;
+    if (code == link.key.code()) {
+      target = link.target.url();
+      options = options_.emplace_back(link::pack_options(link.options));
+    }
+    rows.push_back({code, link.key.domain(), link.id, link.owner.id, link.state, link.expires_at,
+                    target, blob_or_null(options)});
+  }
+
+  std::vector<Params> rows;
+
+ private:
+  std::deque<std::string> options_;
+};
 
 void rewrite_codes(Transaction& transaction, const Link& link) {
   const std::vector<link::LinkKey> keys = link.keys();
-  const link::PackedOptions options(link.options);
-  std::vector<Params> rows;
+  CodeRows codes;
   for (const link::LinkKey& key : keys) {
-    rows.push_back(code_row(key, link, options));
+    codes.add(link, key.code());
     transaction.changes.push_back({Change::Topic::link, key.text()});
   }
   transaction.sql.run_each(
       R"(UPDATE codes SET owner_id = $4, state = $5, expires_at = $6, target = $7, options = $8
          WHERE code = $1 AND domain = $2 AND link_id = $3)",
-      rows);
+      codes.rows);
 }
 
 std::vector<Params> tag_rows(std::span<const Link* const> links) {
@@ -104,12 +119,6 @@ void count_links(Transaction& transaction, AccountId owner, std::int64_t gained)
 
 }  // namespace
 
-link::PackedOptions stored_options(std::string_view bytes) {
-  Result<link::PackedOptions> packed = link::PackedOptions::from_bytes(bytes);
-  if (!packed) throw Failure(Failure::Kind::refused, packed.error().detail);
-  return std::move(*packed);
-}
-
 std::string LinkTables::select(std::string_view from) {
   return R"(SELECT l.id, l.code, l.domain, l.target, l.owner_id, a.name, a.is_team, l.state, l.title,
                    l.tags, l.aliases, l.has_generated_code, l.created_at, l.changed_at,
@@ -132,7 +141,7 @@ Link LinkTables::read(const Row& row) {
           .created_at = row.get<Instant>(12),
           .changed_at = row.get<Instant>(13),
           .expires_at = row.maybe<Instant>(14),
-          .options = stored_options(row.blob(17)).unpack(),
+          .options = link::unpack_options(row.blob(17)),
           .clicks = row.integer(15),
           .last_visited_at = row.maybe<Instant>(16),
           .last_used_at = row.maybe<Instant>(19),
@@ -150,21 +159,19 @@ std::int64_t LinkTables::count(Connection& sql, AccountId owner) {
 }
 
 std::vector<std::int64_t> LinkTables::claim_codes(Transaction& transaction,
-                                                  std::span<const Link* const> links) {
-  std::vector<Params> rows;
-  rows.reserve(links.size());
-  std::vector<link::PackedOptions> options;
-  for (const Link* link : links) {
-    rows.push_back(code_row(link->key, *link, options.emplace_back(link->options)));
-  }
+                                                  std::span<const LinkCode> codes) {
+  CodeRows claims;
+  claims.rows.reserve(codes.size());
+  for (const auto& [link, code] : codes) claims.add(*link, code);
   std::vector<std::int64_t> claimed = transaction.sql.try_inserts(
       R"(INSERT INTO codes (code, domain, link_id, owner_id, state, expires_at, target, options)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING)",
-      rows, {"link_id", 2});
-  for (std::size_t index = 0; index < links.size(); ++index) {
+      claims.rows, {"link_id", 2});
+  for (auto won = claimed.begin(); const auto& [link, code] : codes) {
     // A cache may remember the code as unknown.
-    if (claimed[index] != 0) {
-      transaction.changes.push_back({Change::Topic::link, links[index]->key.text()});
+    if (*won++ != 0) {
+      transaction.changes.push_back(
+          {Change::Topic::link, link::LinkKey(code, link->key.domain()).text()});
     }
   }
   return claimed;

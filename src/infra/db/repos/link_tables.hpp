@@ -6,17 +6,20 @@
 
 #include "domain/crypto.hpp"
 #include "domain/link/link.hpp"
-#include "domain/link/packed_options.hpp"
 #include "domain/link/unicode.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {
 
-// Throws if they are damaged: a link that cannot be read in full must not pass for an open one.
-link::PackedOptions stored_options(std::string_view bytes);
+// A code or an alias of a link.
+struct LinkCode {
+  const link::Link* link;
+  std::string_view code;
+};
 
 // How a link is laid out in rows. `links` holds the truth; `codes`, `link_tags` and `link_targets`
 // are derived from it, each ordered for one kind of question, and change in the same transaction.
+// The row of an alias in `codes` has no target or options, which may be large and are in `links`.
 class LinkTables {
  public:
   LinkTables(const Hasher& hasher, const link::Unicode& unicode)
@@ -31,9 +34,9 @@ class LinkTables {
   // In any state.
   static std::int64_t count(Connection& sql, AccountId owner);
 
-  // Gives each link the code in its key. The result says for which that worked.
+  // The result says which were free.
   static std::vector<std::int64_t> claim_codes(Transaction& transaction,
-                                               std::span<const link::Link* const> links);
+                                               std::span<const LinkCode> codes);
 
   // All other rows of new links, except those in `link_targets`.
   void insert(Transaction& transaction, std::span<const link::Link* const> links) const;

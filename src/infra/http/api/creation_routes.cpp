@@ -2,31 +2,15 @@
 
 #include <boost/json/monotonic_resource.hpp>
 
+#include "infra/http/api/link_field_json.hpp"
 #include "infra/http/api/link_json.hpp"
-#include "infra/http/api/options_json.hpp"
 #include "infra/http/api/replies.hpp"
 
 namespace tinyhop::api {
 namespace {
 
-Fields::Names request_fields() {
-  static const auto names =
-      with_option_fields({"url", "code", "domain", "title", "tags", "expires_at", "owner"});
-  return names;
-}
-
-Result<link::LinkRequest> link_request_of(const Result<Fields>& read) {
-  if (!read) return read.error();
-  link::LinkRequest request;
-  request.url = TRY(read->required_text("url"));
-  request.code = TRY(read->text("code"));
-  request.owner = TRY(read->text("owner"));
-  request.title = TRY(read->text("title"));
-  request.tags = TRY(read->list("tags"));
-  request.expires_at = TRY(read->time("expires_at"));
-  request.domain = TRY(read->text("domain")).value_or("");
-  request.options = TRY(options_patch_of(*read));
-  return request;
+Result<link::LinkRequest> request_in(const Result<Fields>& fields) {
+  return fields ? link_request_of(*fields) : fields.error();
 }
 
 Result<std::string_view> idempotency_key_of(const http::Request& request) {
@@ -58,7 +42,7 @@ struct CreationHandlers {
   Result<link::LinkCreator::Order> order_of(const Call& call) const {
     TRY(creator.admit(call.actor));
     link::LinkRequest request =
-        TRY(link_request_of(Fields::of_body_and_query(call.request, request_fields())));
+        TRY(request_in(Fields::of_body_and_query(call.request, link_request_names())));
     const std::string_view key = TRY(idempotency_key_of(call.request));
     return link::LinkCreator::Order{call.actor, std::move(request), key};
   }
@@ -112,7 +96,7 @@ struct CreationHandlers {
     TRY(link::LinkCreator::check_batch_size(items->get_array().size()));
     std::vector<Result<link::LinkRequest>> requests;
     for (const boost::json::value& item : items->get_array()) {
-      requests.push_back(link_request_of(Fields::of_json(item, request_fields())));
+      requests.push_back(request_in(Fields::of_json(item, link_request_names())));
     }
     const std::string_view key = TRY(idempotency_key_of(call.request));
     const auto results = TRY(creator.create_all(call.actor, requests, key));

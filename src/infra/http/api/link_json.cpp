@@ -2,7 +2,7 @@
 
 #include "domain/link/domains.hpp"
 #include "domain/percent.hpp"
-#include "infra/http/api/options_json.hpp"
+#include "infra/http/api/link_field_json.hpp"
 #include "infra/http/api/replies.hpp"
 
 namespace tinyhop::api {
@@ -19,25 +19,19 @@ std::string short_url(std::string_view base_url, const link::LinkKey& key) {
 
 boost::json::object link_json(const link::Link& link, link::Status status,
                               std::string_view base_url, boost::json::storage_ptr memory) {
-  const auto strings = [](const std::vector<std::string>& items) {
-    return boost::json::array(items.begin(), items.end());
-  };
   boost::json::object json(25, std::move(memory));
   json["code"] = link.key.code();
   json["domain"] = text_or_null(link.key.domain());
   json["short_url"] = short_url(base_url, link.key);
   json["url"] = link.target.url();
-  json["title"] = text_or_null(link.title);
-  json["tags"] = strings(link.tags);
   json["owner"] = text_or_null(link.owner.name);
   json["status"] = link::name_of(status);
   json["created_at"] = to_json(link.created_at);
-  json["expires_at"] = to_json(link.expires_at);
-  json["aliases"] = strings(link.aliases);
+  json["aliases"] = boost::json::array(link.aliases.begin(), link.aliases.end());
   json["clicks"] = link.clicks;
   json["last_visited_at"] = to_json(link.last_visited_at);
-  add_options(json, link.options);
   json["visits_used"] = link.visits_used;
+  add_link_fields(json, link);
   return json;
 }
 

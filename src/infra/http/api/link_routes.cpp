@@ -1,7 +1,7 @@
 #include "infra/http/api/link_routes.hpp"
 
+#include "infra/http/api/link_field_json.hpp"
 #include "infra/http/api/link_json.hpp"
-#include "infra/http/api/options_json.hpp"
 #include "infra/http/api/replies.hpp"
 
 namespace tinyhop::api {
@@ -48,8 +48,7 @@ Result<link::LinkQuery> link_query_of(const http::Request& request) {
 }
 
 Result<link::LinkPatch> link_patch_of(const http::Request& request) {
-  static const auto known =
-      with_option_fields({"url", "code", "title", "tags", "expires_at", "owner", "status"});
+  static const auto known = with_link_fields({"url", "code", "owner", "status"});
   const Fields fields = TRY(Fields::of_body(request, known));
   for (const char* name : {"url", "code", "owner", "status"}) {
     if (fields.has(name) && fields.json(name) == nullptr) {
@@ -60,14 +59,11 @@ Result<link::LinkPatch> link_patch_of(const http::Request& request) {
   patch.url = TRY(fields.text("url"));
   patch.code = TRY(fields.text("code"));
   patch.owner = TRY(fields.text("owner"));
-  if (fields.has("title")) patch.title = TRY(fields.text("title")).value_or("");
-  if (fields.has("tags")) patch.tags = TRY(fields.list("tags"));
-  if (fields.has("expires_at")) patch.expires_at.emplace(TRY(fields.time("expires_at")));
   constexpr std::array<std::string_view, 3> states{"active", "disabled", "blocked"};
   if (const auto state = TRY(fields.choice("status", states))) {
     patch.state = static_cast<link::State>(*state);
   }
-  patch.options = TRY(options_patch_of(fields));
+  patch.fields = TRY(field_inputs_of(fields));
   return patch;
 }
 

@@ -1,20 +1,13 @@
 #include "infra/http/api/redirect_handler.hpp"
 
 #include "domain/link/code.hpp"
+#include "domain/overloaded.hpp"
 #include "domain/percent.hpp"
 #include "infra/http/api/replies.hpp"
 #include "infra/telemetry/span.hpp"
 
 namespace tinyhop::api {
 namespace {
-
-constexpr int found = 302;
-
-bool waits_at_the_door(const link::Route& route, Instant now) {
-  if (route.options.is_plain()) return false;
-  const link::Terms terms = route.options.terms();
-  return terms.is_guarded() && !falls_back(route, terms, now);
-}
 
 // Probes, crawlers and certificate authorities look only at the root of a host.
 bool needs_no_base(std::string_view path) {
@@ -25,7 +18,7 @@ bool needs_no_base(std::string_view path) {
 }  // namespace
 
 RedirectHandler::RedirectHandler(const Ports& ports, Options options)
-    : ports_(ports), options_(std::move(options)), counting_blocks_(ports.departures.blocks()) {
+    : ports_(ports), options_(std::move(options)), counting_blocks_(ports.redirector.blocks()) {
   constexpr system::QueueShape shape{.name = "lookup", .threads = 1, .places = 16384, .batch = 256};
   const RequestQueue<Miss>::Ports lane{std::bind_front(&RedirectHandler::observe_and_follow, this),
                                        std::bind_front(&Refusals::of, &ports_.refusals),
@@ -48,9 +41,9 @@ void RedirectHandler::handle(const http::Request& request, http::Exchange& excha
   const std::string_view code = inner.path.substr(1);
   if (code.empty() &&
       (request.method == http::Method::get || request.method == http::Method::head)) {
-    const link::Domain* domain = domain_of(request);
+    const link::Domain* domain = ports_.redirector.domain_of(request);
     if (domain != nullptr && domain->root_url) {
-      return exchange.redirect(found, domain->root_url->url());
+      return exchange.redirect(link::Options::usual_status, domain->root_url->url());
     }
   }
   const bool is_preview = code.ends_with('+');
@@ -95,23 +88,25 @@ void RedirectHandler::follow(const http::Request& request, std::string_view code
     code = decoded;
   }
 
-  const Instant now = ports_.clock.now();
-  const link::Domain* domain = domain_of(request);
-  const link::Typed typed{code, domain != nullptr ? domain->key() : std::string_view()};
-  const auto known = counting_blocks_ ? std::nullopt : ports_.redirects.try_follow(typed, now);
+  const link::Domain* domain = ports_.redirector.domain_of(request);
+  const redirect::Typed typed{code, domain != nullptr ? domain->key() : std::string_view()};
+  const auto known = counting_blocks_ ? std::nullopt : ports_.resolver.peek(typed);
   if (!known) {
     auto& lane = lanes_[std::hash<std::string_view>()(code) % lanes_.size()];
-    lane.push(limit::Caller(client),
-              {exchange.defer(), std::string(code), std::string(typed.domain)});
-  } else if (const Result<link::RoutePtr>& route = *known) {
-    if (waits_at_the_door(**route, now)) return ports_.door.receive(exchange.defer(), *route);
-    const auto [status, location] = ports_.departures.send_on(request, **route, now);
-    exchange.redirect(status, location);
-  } else if (const link::Target* refuge = refuge_for(request, route.error())) {
-    exchange.redirect(found, refuge->url());
-  } else {
-    exchange.send(*ports_.refusals.shared(request, route.error()));
+    return lane.push(limit::Caller(client),
+                     {exchange.defer(), std::string(code), std::string(typed.domain)});
   }
+
+  const Instant now = ports_.clock.now();
+  const Overloaded render{
+      [&](const redirect::Redirect& to) { exchange.redirect(to.status, to.location); },
+      [&](const redirect::Challenge& challenge) {
+        ports_.guard_page.receive({exchange.defer(), *known, challenge, now});
+      },
+      [&](redirect::Refusal refusal) {
+        exchange.send(*ports_.refusals.shared(request, error_of(refusal)));
+      }};
+  std::visit(render, ports_.redirector.follow(request, known->get(), now));
 }
 
 void RedirectHandler::observe_and_follow(std::span<Miss> misses) {
@@ -134,41 +129,35 @@ void RedirectHandler::observe_and_follow(std::span<Miss> misses) {
 }
 
 void RedirectHandler::follow_misses(std::span<Miss> misses) {
-  std::vector<link::Typed> codes;
+  std::vector<redirect::Typed> codes;
   codes.reserve(misses.size());
   for (const Miss& miss : misses) codes.push_back({miss.code, miss.domain});
-  const std::vector<Result<link::RoutePtr>> routes = ports_.redirects.follow_all(codes);
+  const std::vector<Result<redirect::EntryPtr>> entries = ports_.resolver.find_all(codes);
 
   const Instant now = ports_.clock.now();
   std::vector<http::Deferred::Answer> answers;
   answers.reserve(misses.size());
-  for (auto next = routes.begin(); Miss & miss : misses) {
-    const Result<link::RoutePtr>& route = *next++;
+  for (auto next = entries.begin(); Miss & miss : misses) {
+    const Result<redirect::EntryPtr>& entry = *next++;
     const http::Request& request = miss.deferred.request();
     const auto answer = [&](http::SharedResponse response) {
       answers.push_back({std::move(miss.deferred), std::move(response)});
     };
-    if (route && waits_at_the_door(**route, now)) {
-      ports_.door.receive(std::move(miss.deferred), *route);
-    } else if (route) {
-      answer(http::share(ports_.departures.send_on(request, **route, now).response()));
-    } else if (const link::Target* refuge = refuge_for(request, route.error())) {
-      answer(http::share(Redirect{found, refuge->url()}.response()));
-    } else {
-      answer(ports_.refusals.shared(request, route.error()));
+    if (!entry) {
+      answer(ports_.refusals.shared(request, entry.error()));
+      continue;
     }
+    const Overloaded render{
+        [&](const redirect::Redirect& to) { answer(http::share(response_for(to))); },
+        [&](const redirect::Challenge& challenge) {
+          ports_.guard_page.receive({std::move(miss.deferred), *entry, challenge, now});
+        },
+        [&](redirect::Refusal refusal) {
+          answer(ports_.refusals.shared(request, error_of(refusal)));
+        }};
+    std::visit(render, ports_.redirector.follow(request, entry->get(), now));
   }
   http::Deferred::send_all(answers);
-}
-
-const link::Domain* RedirectHandler::domain_of(const http::Request& request) const {
-  return ports_.domains.are_trivial() ? nullptr : &ports_.domains.serving(request.header("Host"));
-}
-
-const link::Target* RedirectHandler::refuge_for(const http::Request& request,
-                                                const Error& error) const {
-  const link::Domain* domain = error.fault == Fault::not_found ? domain_of(request) : nullptr;
-  return domain != nullptr && domain->not_found_url ? &*domain->not_found_url : nullptr;
 }
 
 }  // namespace tinyhop::api

@@ -4,15 +4,14 @@
 #include <string>
 
 #include "domain/limit/limits.hpp"
-#include "domain/link/domains.hpp"
-#include "domain/link/redirect_service.hpp"
 #include "domain/log.hpp"
-#include "infra/http/api/departures.hpp"
+#include "domain/redirect/resolver.hpp"
+#include "infra/http/api/redirector.hpp"
 #include "infra/http/api/refusals.hpp"
 #include "infra/http/api/request_queue.hpp"
 #include "infra/http/api/trusted_proxies.hpp"
 #include "infra/http/handler.hpp"
-#include "infra/http/pages/door.hpp"
+#include "infra/http/pages/guard_page.hpp"
 #include "infra/telemetry/snapshot.hpp"
 
 namespace tinyhop::api {
@@ -23,14 +22,13 @@ namespace tinyhop::api {
 // A cached link is answered on the event loop. Any other waits in a lane chosen by its code, whose
 // one thread takes all that are waiting at once. So requests for one code share one lookup, those
 // that come during it find the cache filled, and different codes share a query.
-// Visitors of a guarded link then go on to the door.
+// Visitors of a guarded link then go on to its page.
 class RedirectHandler final : public http::Handler {
  public:
   struct Ports {
-    link::RedirectService& redirects;
-    const link::Domains& domains;
-    const Departures& departures;
-    pages::Door& door;
+    redirect::Resolver& resolver;
+    const Redirector& redirector;
+    pages::GuardPage& guard_page;
     limit::Limits& limits;
     const TrustedProxies& proxies;
     const Refusals& refusals;
@@ -61,13 +59,6 @@ class RedirectHandler final : public http::Handler {
   void follow(const http::Request& request, std::string_view code, http::Exchange& exchange);
   void observe_and_follow(std::span<Miss> misses);
   void follow_misses(std::span<Miss> misses);
-
-  // The request's domain, or null if there is no telling domains apart. See Domains::serving.
-  [[nodiscard]] const link::Domain* domain_of(const http::Request& request) const;
-
-  // Where the domain sends those who meet this error, if anywhere.
-  [[nodiscard]] const link::Target* refuge_for(const http::Request& request,
-                                               const Error& error) const;
 
   Ports ports_;
   Options options_;

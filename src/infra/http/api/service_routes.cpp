@@ -26,15 +26,15 @@ Routes service_routes(std::function<Result<void>()> check_ready) {
   };
 }
 
-Routes resolve_routes(link::RedirectService& redirects, const link::LinkRules& rules,
+Routes resolve_routes(redirect::Resolver& resolver, const link::LinkRules& rules,
                       limit::Limits& limits) {
   const auto resolve = [&](const Call& call) -> Result<http::Response> {
     if (!call.actor.is_user()) TRY(limits.lookup(call.actor.address));
     const Fields fields = TRY(Fields::of_query(call.request, {"domain"}));
     const std::string domain = TRY(rules.domain(TRY(fields.text("domain")).value_or("")));
-    const link::RoutePtr route = TRY(redirects.reveal({call.captures.at(0), domain}));
-    return json_reply(boost::json::object{{"url", route->target.url()},
-                                          {"expires_at", to_json(route->expires_at)}});
+    const redirect::EntryPtr entry = TRY(resolver.reveal({call.captures.at(0), domain}));
+    return json_reply(boost::json::object{{"url", entry->target.url()},
+                                          {"expires_at", to_json(entry->expires_at)}});
   };
   return {{http::Method::get, "/api/v1/resolve/{code}", Access::anyone, Lane::quick, resolve}};
 }

@@ -5,7 +5,7 @@
 
 #include "domain/limit/limits.hpp"
 #include "domain/link/link_rules.hpp"
-#include "domain/link/redirect_service.hpp"
+#include "domain/redirect/resolver.hpp"
 #include "infra/http/api/route.hpp"
 
 namespace tinyhop::api {
@@ -14,7 +14,7 @@ namespace tinyhop::api {
 Routes service_routes(std::function<Result<void>()> check_ready);
 
 // Where a short link leads, for anyone who would rather ask than follow it.
-Routes resolve_routes(link::RedirectService& redirects, const link::LinkRules& rules,
+Routes resolve_routes(redirect::Resolver& resolver, const link::LinkRules& rules,
                       limit::Limits& limits);
 
 }  // namespace tinyhop::api

@@ -102,7 +102,8 @@ class YourlsHandler {
     link::LinkRequest request;
     request.url = TRY(fields.required_text("url"));
     request.code = TRY(fields.text("keyword"));
-    request.title = TRY(fields.text("title"));
+    if (auto title = TRY(fields.text("title")))
+      request.fields[&link::field_named("title")] = *title;
     const link::Link link = TRY(services_.creator.create(actor, request)).link;
     const std::string url = short_url(services_.base_url, link.key);
     return YourlsAnswer{{{"status", "success"},
@@ -128,7 +129,7 @@ class YourlsHandler {
     const bool is_own = own && own->state != link::State::deleted;
     const std::string url =
         is_own ? own->target.url()
-               : TRY(services_.redirects.reveal({key.code(), key.domain()}))->target.url();
+               : TRY(services_.resolver.reveal({key.code(), key.domain()}))->target.url();
     return yourls_success({{"keyword", key.code()},
                            {"shorturl", short_url(services_.base_url, key)},
                            {"longurl", url},

@@ -6,7 +6,7 @@
 #include "domain/link/link_chart_repo.hpp"
 #include "domain/link/link_creator.hpp"
 #include "domain/link/link_service.hpp"
-#include "domain/link/redirect_service.hpp"
+#include "domain/redirect/resolver.hpp"
 #include "infra/http/api/route.hpp"
 
 namespace tinyhop::api {
@@ -19,7 +19,7 @@ struct YourlsServices {
   const link::LinkRules& rules;
   link::LinkCreator& creator;
   link::LinkService& links;
-  link::RedirectService& redirects;
+  redirect::Resolver& resolver;
   link::LinkChartRepo& charts;
   std::string base_url;
 };

@@ -21,7 +21,8 @@ Result<link::Created> create_from_form(const Home& home, const api::Call& call,
   request.url = TRY(form.required_text("url"));
   request.code = TRY(form.text("code"));
   if (const auto hours = TRY(form.integer("hours", 1, hours_in_a_year))) {
-    request.expires_at = home.clock.now() + std::chrono::hours(*hours);
+    request.fields[&link::field_named("expires_at")] =
+        home.clock.now() + std::chrono::hours(*hours);
   }
   return home.creator.create(call.actor, request);
 }

@@ -11,8 +11,8 @@ std::string domain_asked(const Preview& preview, const api::Call& call) {
 }
 
 // Or rules and variants would let a link show one site and lead to another.
-std::string other_hosts(const Preview& preview, const link::Route& route) {
-  const link::Options options = route.options.unpack();
+std::string other_hosts(const Preview& preview, const redirect::Entry& entry) {
+  const link::Options options = entry.options.unpack();
   std::set<std::string> hosts;
   const auto add = [&](const link::Target& target) {
     const std::string host = preview.targets.host_of(target);
@@ -30,12 +30,12 @@ Result<Values> preview_values(const Preview& preview, const api::Call& call) {
   const link::LinkKey key(call.captures.at(0), domain_asked(preview, call));
   const std::string url = api::short_url(preview.site.place().short_base, key);
   Values values{{"short_url", url}, {"short_label", without_scheme(url)}};
-  const Result<link::RoutePtr> revealed = preview.redirects.reveal({key.code(), key.domain()});
+  const Result<redirect::EntryPtr> revealed = preview.resolver.reveal({key.code(), key.domain()});
   if (revealed.is(Fault::forbidden)) return values;
-  const link::RoutePtr route = TRY(revealed);
-  values["target"] = route->target.url();
-  values["host"] = preview.targets.host_of(route->target);
-  values["other_hosts"] = other_hosts(preview, *route);
+  const redirect::EntryPtr entry = TRY(revealed);
+  values["target"] = entry->target.url();
+  values["host"] = preview.targets.host_of(entry->target);
+  values["other_hosts"] = other_hosts(preview, *entry);
   return values;
 }
 

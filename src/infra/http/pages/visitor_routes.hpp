@@ -3,7 +3,7 @@
 #include "domain/abuse/reports.hpp"
 #include "domain/link/domains.hpp"
 #include "domain/link/link_creator.hpp"
-#include "domain/link/redirect_service.hpp"
+#include "domain/redirect/resolver.hpp"
 #include "infra/http/api/route.hpp"
 #include "infra/http/pages/site.hpp"
 
@@ -21,7 +21,7 @@ api::Routes home_routes(const Home& home);
 
 struct Preview {
   const Site& site;
-  link::RedirectService& redirects;
+  redirect::Resolver& resolver;
   const link::Domains& domains;
   const link::TargetParser& targets;
   abuse::ReportBox reports;

@@ -14,8 +14,10 @@ import { createLink } from "./editor.js";
 import { linkRow } from "./row.js";
 import { domainFilter, ownerAndTagFilters } from "./scope.js";
 
-const statuses =
-  "active scheduled expired used_up disabled blocked banned suspended retired deleted".split(" ");
+const statuses = (
+  "active scheduled expired used_up disabled blocked banned suspended retired deleted " +
+  "unreadable"
+).split(" ");
 
 /**
  * The rows, under a bar that acts on those that are ticked.

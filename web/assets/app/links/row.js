@@ -16,8 +16,8 @@ import { siteOf, targetLink } from "./target.js";
 /** @param {Link} link */
 export function statusBadge({ status }) {
   if (status === "active") return null;
-  const isSanction = ["blocked", "banned", "suspended", "deleted"].includes(status);
-  return badge(statusName(status), isSanction ? "danger" : "warning");
+  const isSevere = ["blocked", "banned", "suspended", "deleted", "unreadable"].includes(status);
+  return badge(statusName(status), isSevere ? "danger" : "warning");
 }
 
 /**

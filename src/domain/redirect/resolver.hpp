@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "domain/link/unicode.hpp"
+#include "domain/redirect/entry.hpp"
+
+namespace tinyhop::redirect {
+
+// A code as a visitor typed it, on a domain as a LinkKey has it.
+struct Typed {
+  std::string_view code;
+  std::string_view domain{};
+};
+
+// Finds the entry that a typed code means, which is null if there is none. The exact code wins; its
+// near spellings are tried only if it does not exist. Safe from any thread.
+class Resolver {
+ public:
+  Resolver(EntryRepo& entries, const link::Unicode& unicode, const Clock& clock)
+      : entries_(entries), unicode_(unicode), clock_(clock) {}
+
+  // Nothing if the store must be asked. Never blocks, and allocates nothing for an exact code.
+  std::optional<EntryPtr> peek(Typed typed);
+
+  // The rest may block.
+  Result<EntryPtr> find(Typed typed) { return std::move(find_all({&typed, 1}).front()); }
+
+  // One result for each. However many ask for one code, it is looked up once.
+  std::vector<Result<EntryPtr>> find_all(std::span<const Typed> typed);
+
+  // The entry of a link that would send anyone to its targets. A guarded one is `forbidden`.
+  // Whatever shows a target to strangers, other than by redirecting, must get it here.
+  Result<EntryPtr> reveal(Typed typed);
+
+ private:
+  std::optional<EntryPtr> peek_exact(std::string_view code, std::string_view domain);
+
+  EntryRepo& entries_;
+  const link::Unicode& unicode_;
+  const Clock& clock_;
+};
+
+}  // namespace tinyhop::redirect

@@ -1,0 +1,45 @@
+#include "domain/link/domains.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/results.hpp"
+
+namespace tinyhop::link {
+namespace {
+
+using testing::must;
+
+class ListedDomains final : public DomainRepo {
+ public:
+  Result<std::vector<Domain>> all() override { return answer; }
+  Result<void> put(const Domain& /*domain*/, const account::AuditEntry& /*audit*/) override {
+    return {};
+  }
+  Result<void> remove(std::string_view /*name*/, const account::AuditEntry& /*audit*/) override {
+    return {};
+  }
+
+  Result<std::vector<Domain>> answer = std::vector<Domain>{{"b.example"}, {"[::1]"}};
+};
+
+TEST(Domains, AreToldByHostAndOutliveAFailedReading) {
+  ListedDomains repo;
+  Domains domains(repo, "a.example");
+  must(domains.refresh());
+  EXPECT_EQ(domains.serving("B.Example.:8080").key(), "b.example");
+  EXPECT_EQ(domains.serving("[::1]:80").key(), "[::1]");
+  for (const char* host : {"", "a.example", "x.b.example", ":"}) {
+    EXPECT_EQ(domains.serving(host).key(), "") << host;
+  }
+
+  repo.answer = Error{Fault::unavailable, "down"};
+  domains.on_changes(std::array{Change{Change::Topic::domain}});
+  EXPECT_EQ(domains.serving("b.example").key(), "b.example");
+  repo.answer = std::vector<Domain>();
+  must(domains.refresh());
+  EXPECT_EQ(domains.serving("b.example").key(), "");
+  EXPECT_TRUE(domains.are_trivial());
+}
+
+}  // namespace
+}  // namespace tinyhop::link
