@@ -22,8 +22,9 @@ Excludes excluded_by(const std::vector<Migration>& pending, SchemaVersion from) 
   return oldest > from.oldest ? Excludes::writes : Excludes::nobody;
 }
 
-void apply_migration(Connection& sql, const Migration& migration) {
-  sql.run_script(migration.up);
+void apply_migration(SchemaChange& schema, const Migration& migration) {
+  schema.run(migration.up);
+  Connection& sql = schema.sql();
   sql.run("INSERT INTO tinyhop_migrations (version) VALUES ($1)", {migration.version});
   if (migration.oldest_version() == migration.version) return;
   sql.run("UPDATE tinyhop_migrations SET oldest_version = $2 WHERE version = $1",
@@ -57,9 +58,8 @@ Result<SchemaVersion> Migrator::version() {
 Result<std::vector<Migration>> Migrator::up() {
   std::vector<Migration> pending;
   const auto apply_pending = [&](SchemaChange& schema) {
-    schema.sql().run_script(
-        "CREATE TABLE IF NOT EXISTS tinyhop_migrations (version BIGINT PRIMARY KEY)");
-    for (const Migration& migration : pending) apply_migration(schema.sql(), migration);
+    schema.run("CREATE TABLE IF NOT EXISTS tinyhop_migrations (version BIGINT PRIMARY KEY)");
+    for (const Migration& migration : pending) apply_migration(schema, migration);
     schema.set_up_tables();
   };
   TRY(change([&](SchemaVersion from) -> Result<Plan> {
@@ -74,7 +74,7 @@ Result<std::vector<Migration>> Migrator::up() {
 
 Result<void> Migrator::down(const Migration& migration) {
   const auto undo = [&](SchemaChange& schema) {
-    schema.sql().run_script(migration.down);
+    schema.run(migration.down);
     schema.sql().run("DELETE FROM tinyhop_migrations WHERE version = $1", {migration.version});
   };
   return change([&](SchemaVersion from) -> Result<Plan> {

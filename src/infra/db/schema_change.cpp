@@ -5,6 +5,7 @@
 #include <string_view>
 #include <thread>
 
+#include "infra/db/postgres/script.hpp"
 #include "infra/system/embedded.hpp"
 
 namespace tinyhop::db {
@@ -59,7 +60,7 @@ bool SchemaChange::begin() {
     return true;
   }
   if (excludes_ != Excludes::servers) {
-    sql_->run("BEGIN IMMEDIATE");
+    sql_->begin_write();
     return true;
   }
   // Every connection to a file with a log holds a shared lock on it, for as long as it is open.
@@ -97,13 +98,21 @@ bool SchemaChange::finds_no_server() {
   return true;
 }
 
+void SchemaChange::run(std::string_view script) {
+  if (sql_->engine() == Engine::sqlite) return sql_->run_script(script);
+  // Citus passes a change on to the shards as the whole text that it came in.
+  for (const std::string_view statement : postgres::statements_of(script)) {
+    sql_->run_script(statement);
+  }
+}
+
 void SchemaChange::set_up_tables() {
   if (sql_->engine() != Engine::postgres) return;
   const auto holds = [&](std::string_view query) {
     return sql_->one(query, {}, first_column<bool>).has_value();
   };
-  if (holds(has_citus) && holds(is_distributed)) sql_->run_script(deployment_script("citus.sql"));
-  if (holds(uses_three_roles)) sql_->run_script(deployment_script("privileges.sql"));
+  if (holds(has_citus) && holds(is_distributed)) run(deployment_script("citus.sql"));
+  if (holds(uses_three_roles)) run(deployment_script("privileges.sql"));
 }
 
 }  // namespace tinyhop::db

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 
 #include "infra/db/driver.hpp"
 
@@ -26,6 +27,9 @@ class SchemaChange {
   // Call it once the schema is known to have its tables. False if it `excludes` servers and one is
   // in touch with PostgreSQL.
   [[nodiscard]] bool exclude();
+
+  // Any number of statements.
+  void run(std::string_view script);
 
   // On PostgreSQL, gives new tables their place on Citus and the three roles their privileges, in a
   // database that uses those.
