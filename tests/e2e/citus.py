@@ -49,6 +49,6 @@ class Citus:
         self.sql(
             """SELECT 'DELETE FROM ' || tablename FROM pg_tables WHERE schemaname = current_schema()
                  AND tablename NOT IN ('tinyhop_migrations', 'visit_fold') \\gexec
-               UPDATE visit_fold SET done_through = 0, touched_at = NULL"""
+               UPDATE visit_fold SET folded_through = 0, touched_at = NULL"""
         )
         return self.url

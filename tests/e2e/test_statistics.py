@@ -281,7 +281,7 @@ def test_a_crash_during_a_fold_neither_loses_nor_doubles_a_click(tinyhop):
         links = [{"url": "https://example.com/", "code": code} for code in codes[start:][:1000]]
         ana.post("/api/v1/links/batch", {"links": links}).expect(200)
 
-    progress = "SELECT number, done_through FROM visit_fold"
+    progress = "SELECT number, folded_through FROM visit_fold"
     rounds = crashes_inside_a_fold = 0
     while crashes_inside_a_fold < 2:
         rounds += 1

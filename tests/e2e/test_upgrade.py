@@ -72,6 +72,21 @@ def test_other_commands_never_migrate(outdated, command):
     assert version(outdated) == 1
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "INSERT INTO changes (position, origin, made_at, subjects) VALUES (-1, 0, 0, '')",
+        "UPDATE visit_fold SET done_through = done_through",
+    ],
+)
+def test_the_statements_with_which_the_first_release_could_do_damage_fail(outdated, statement):
+    outdated.sql(statement)
+    outdated.sql("DELETE FROM changes")
+    outdated.run("migrate", "up")
+    with pytest.raises((RuntimeError, sqlite3.Error), match="too_old|no such|does not exist"):
+        outdated.sql(statement)
+
+
 def test_a_database_with_links_is_not_handed_back_to_a_version_that_would_damage_it(outdated):
     outdated.run("migrate", "up")
     for _ in range(version(outdated) - 2):
@@ -91,6 +106,25 @@ def test_a_server_runs_and_restarts_on_a_newer_schema_that_admits_it(server, ana
     newest = json.loads(server.run("migrate", "status", "--json").stdout)[-1]
     assert (newest["version"], newest["oldest_version"]) == (999, known)
     assert "newer tinyhop" in server.run("migrate", "down", "--yes", status=1).stderr
+
+
+def test_a_server_that_has_become_too_old_stores_its_clicks_and_nothing_else(tinyhop):
+    ana = tinyhop.start({"visits.flush_interval": "1h"}).user("ana")
+    ana.shorten("https://example.com/", code="page")
+    for _ in range(3):
+        tinyhop.public.visit("page").expect(302)
+    migrate_as_a_later_version(tinyhop, oldest=999)
+
+    process, tinyhop.process = tinyhop.process, None
+    try:
+        assert process.wait(timeout=30) == 1
+    finally:
+        process.kill()
+    assert "newer tinyhop" in tinyhop.log_file.read_text()
+    assert tinyhop.count("visit_segments") == 0
+    tinyhop.sql("DELETE FROM tinyhop_migrations WHERE version = 999")
+    tinyhop.start().stop()
+    assert json.loads(tinyhop.run("stats", "page", "--json").stdout)["clicks"] == 3
 
 
 @pytest.mark.postgres

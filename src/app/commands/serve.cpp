@@ -4,6 +4,7 @@
 #include "app/commands/command.hpp"
 #include "app/version.hpp"
 #include "app/wiring/redis.hpp"
+#include "app/wiring/schema_watch.hpp"
 #include "app/wiring/service.hpp"
 #include "infra/http/server.hpp"
 #include "infra/system/process.hpp"
@@ -60,6 +61,7 @@ Result<void> serve(const Invocation& invocation) {
   const auto links = TRY(Links::open(*core, base_url));
   const auto setup_link = TRY(links->accounts->setup().link(base_url));
   const auto visits = TRY(Visits::open(*core));
+  SchemaWatch schema_watch(*core);
   db::LockLimits lock_limits;
   {
     Service service(*links, *visits, std::move(proxies), server, std::move(otlp));
@@ -82,7 +84,9 @@ Result<void> serve(const Invocation& invocation) {
   // The last clicks get no second try, so they wait for as long as there is.
   lock_limits.patience = Duration::max();
   core->database.driver().limit_lock_waits(lock_limits);
-  TRY(visits->drain());
+  Result<void> drained = visits->drain();
+  TRY(schema_watch.end());
+  TRY(std::move(drained));
   log.info("stopped");
   return {};
 }

@@ -1,11 +1,13 @@
 #include "infra/db/database.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 #include "infra/db/change_feed.hpp"
 #include "infra/db/combiner.hpp"
 #include "infra/db/operation_meter.hpp"
 #include "infra/db/pool.hpp"
+#include "infra/db/schema_version.hpp"
 #include "infra/telemetry/trace_context.hpp"
 
 namespace tinyhop::db {
@@ -16,12 +18,14 @@ class Database::Impl {
     void forget_effects() {
       changes.clear();
       last_steps.clear();
+      depends_on_schema = false;
     }
 
     const Task<Transaction>& task;
     Result<void> outcome{};
     std::vector<Change> changes{};
     decltype(Transaction::last_steps) last_steps{};
+    bool depends_on_schema = false;
     telemetry::TraceContext trace = telemetry::TraceScope::current();
   };
 
@@ -35,11 +39,6 @@ class Database::Impl {
                [this](auto group) { commit(group); }),
         clock_(clock),
         log_(log) {}
-
-  static void transact(Connection& sql, const std::function<bool()>& work) {
-    sql.begin_write();
-    sql.run(work() ? "COMMIT" : "ROLLBACK");
-  }
 
   Error report(const Failure& failure) {
     if (failure.kind() == Failure::Kind::malformed) {
@@ -81,7 +80,10 @@ class Database::Impl {
 
   void commit(std::span<Write* const> group, int attempt = 1) {
     try {
-      writers.lend([&](Connection& sql) { transact(sql, [&] { return apply(sql, group); }); });
+      writers.lend([&](Connection& sql) {
+        sql.begin_write();
+        sql.run(apply(sql, group) ? "COMMIT" : "ROLLBACK");
+      });
     } catch (const Failure& failure) {
       if (failure.kind() == Failure::Kind::contended && attempt < max_commit_attempts) {
         // Apart, as a group takes its members' locks in no particular order.
@@ -107,6 +109,7 @@ class Database::Impl {
       any_succeeded |= static_cast<bool>(write->outcome);
       changes.insert(changes.end(), write->changes.begin(), write->changes.end());
     }
+    if (std::ranges::any_of(group, &Write::depends_on_schema)) guard_schema(sql);
     if (!changes.empty()) feed.append(sql, changes);
     for (const Write* write : group) {
       for (const auto& step : write->last_steps) step(sql);
@@ -122,6 +125,7 @@ class Database::Impl {
     if (!write.outcome) return;
     write.changes = std::move(transaction.changes);
     write.last_steps = std::move(transaction.last_steps);
+    write.depends_on_schema = !transaction.suits_any_schema;
   }
 
   // So that one write's failure is its own.
@@ -160,7 +164,10 @@ ChangeFeed& Database::feed() const {
 }
 
 Result<void> Database::check() {
-  return read([](Connection& sql) { sql.run("SELECT max(version) FROM tinyhop_migrations"); });
+  const SchemaVersion schema = TRY(read(SchemaVersion::read));
+  const Result<void> admitted = schema.admit(known_version());
+  if (!admitted) return Error{Fault::unavailable, admitted.error().detail};
+  return {};
 }
 
 void Database::measure(telemetry::Snapshot& snapshot) const {
@@ -189,17 +196,6 @@ Result<void> Database::run_write(const Task<Transaction>& task) {
     if (!write.changes.empty()) impl_->feed.tell_this_process(write.changes);
     return std::move(write.outcome);
   });
-}
-
-Result<void> Database::write_alone(const std::function<Result<void>(Connection&)>& work) {
-  try {
-    Result<void> outcome;
-    const std::unique_ptr<Connection> sql = driver().connect(Driver::Use::maintenance);
-    Impl::transact(*sql, [&] { return static_cast<bool>(outcome = work(*sql)); });
-    return outcome;
-  } catch (const Failure& failure) {
-    return impl_->report(failure);
-  }
 }
 
 }  // namespace tinyhop::db

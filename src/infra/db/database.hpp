@@ -25,6 +25,10 @@ struct Transaction {
   // For rows that many writers update, in a write that has changes. They run when its commit holds
   // the change feed's lock, so they cannot deadlock.
   std::vector<std::function<void(Connection&)>> last_steps{};
+
+  // A write fails once another version has migrated the database beyond this one's reach, unless
+  // it sets this. Every later schema must then keep its statements right.
+  bool suits_any_schema = false;
 };
 
 // What every repository sits on: pooled reads, and writes that share commits. Safe from any thread.
@@ -60,11 +64,7 @@ class Database {
     return through<Transaction>(work, [&](const auto& task) { return run_write(task); });
   }
 
-  // Like `write`, for work that must not share a transaction, announces nothing and may take any
-  // time: migrations. It runs once.
-  Result<void> write_alone(const std::function<Result<void>(Connection&)>& work);
-
-  // Whether it can be reached and read.
+  // Whether it can be reached and read, and has a schema that this version can run on.
   Result<void> check();
 
   // Never waits for the database.

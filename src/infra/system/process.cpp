@@ -1,6 +1,7 @@
 #include "infra/system/process.hpp"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 namespace tinyhop::system {
 
@@ -18,6 +19,10 @@ StopSignals::StopSignals() {
 void StopSignals::wait() const {
   int signal = 0;
   sigwait(&signals_, &signal);
+}
+
+void StopSignals::send() {
+  kill(getpid(), SIGTERM);
 }
 
 bool StopSignals::arrived() const {

@@ -13,6 +13,9 @@ class StopSignals {
   // Returns when one has arrived.
   void wait() const;
 
+  // As if SIGTERM had been sent. Safe from any thread.
+  static void send();
+
   // For work that looks now and then instead of waiting.
   [[nodiscard]] bool arrived() const;
 

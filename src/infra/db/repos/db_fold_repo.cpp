@@ -65,7 +65,7 @@ void add_to_totals(Connection& sql, std::span<const visit::LinkVisits> links, In
 
 void finish_fold(Connection& sql) {
   sql.run("DELETE FROM visit_journal WHERE state = 1");
-  sql.run("UPDATE visit_fold SET number = number + 1, done_through = 0, touched_at = NULL");
+  sql.run("UPDATE visit_fold SET number = number + 1, folded_through = 0, touched_at = NULL");
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ Result<visit::FoldClaim> DbFoldRepo::claim(std::int64_t max_weight) {
       claim_oldest_batches(sql, max_weight);
     }
     visit::FoldClaim claim;
-    sql.run("UPDATE visit_fold SET touched_at = $1 RETURNING number, done_through", {now},
+    sql.run("UPDATE visit_fold SET touched_at = $1 RETURNING number, folded_through", {now},
             [&](const Row& row) {
               claim = {row.integer(0), row.get<LinkId>(1)};
             });
@@ -114,7 +114,7 @@ Result<bool> DbFoldRepo::set_aside(std::int64_t claim_number,
   return database_.write([&](Transaction& transaction) {
     Connection& sql = transaction.sql;
     const auto done_through = sql.one(
-        "UPDATE visit_fold SET number = number + 1 WHERE number = $1 RETURNING done_through",
+        "UPDATE visit_fold SET number = number + 1 WHERE number = $1 RETURNING folded_through",
         {claim_number}, first_column<LinkId>);
     if (!done_through) return false;
     for (const visit::BatchId& id : batches) {
@@ -134,8 +134,8 @@ Result<bool> DbFoldRepo::store_step(std::int64_t claim_number, visit::Fold& fold
     Connection& sql = transaction.sql;
     // This also takes the lock of `lock_visits`.
     const std::int64_t advanced = sql.run(
-        R"(UPDATE visit_fold SET done_through = $3, touched_at = $4
-           WHERE number = $1 AND done_through = $2)",
+        R"(UPDATE visit_fold SET folded_through = $3, touched_at = $4
+           WHERE number = $1 AND folded_through = $2)",
         {claim_number, fold.after(), fold.through(), now});
     if (advanced == 0) return false;
     auto links = fold.count(erasures_in_step(sql, fold));

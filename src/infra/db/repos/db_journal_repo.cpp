@@ -5,6 +5,7 @@ namespace tinyhop::db {
 Result<void> DbJournalRepo::append(std::span<const visit::Batch> batches) {
   const Instant now = clock_.now();
   return database_.write([&](Transaction& transaction) {
+    transaction.suits_any_schema = true;  // A server that has become too old loses no clicks.
     for (const visit::Batch& batch : batches) {
       const std::int64_t advanced = transaction.sql.run(
           R"(INSERT INTO visit_writers (writer, sequence, stored_at) VALUES ($1, $2, $3)

@@ -43,7 +43,7 @@ void add_clicks(Connection& sql, AccountId owner, ClickCount clicks) {
 }
 
 void lock_visits(Connection& sql) {
-  sql.run("UPDATE visit_fold SET done_through = done_through");
+  sql.run("UPDATE visit_fold SET folded_through = folded_through");
 }
 
 }  // namespace tinyhop::db

@@ -21,6 +21,8 @@ ALTER TABLE changes ALTER COLUMN format DROP DEFAULT;
 ALTER TABLE changes ADD CONSTRAINT this_tinyhop_is_too_old_for_the_schema
   CHECK (format IS NOT NULL);
 
+ALTER TABLE visit_fold RENAME COLUMN done_through TO folded_through;
+
 -- Citus -------------------------------------------------------------------------------------------
 
 -- deploy/postgresql/citus.sql reads these comments. They mark what grows with links and clicks, and

@@ -11,5 +11,6 @@ ALTER TABLE visit_journal DROP COLUMN done_through;
 ALTER TABLE visit_erasures DROP COLUMN number;
 ALTER TABLE visit_fold DROP COLUMN erasures;
 ALTER TABLE memberships DROP COLUMN added_by;
+ALTER TABLE visit_fold RENAME COLUMN folded_through TO done_through;
 ALTER TABLE changes DROP COLUMN format;
 ALTER TABLE tinyhop_migrations DROP COLUMN oldest_version;

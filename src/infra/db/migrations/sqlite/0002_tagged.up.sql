@@ -22,6 +22,9 @@ CREATE TABLE changes (
 INSERT INTO changes SELECT *, 1 FROM old_changes;
 DROP TABLE old_changes;
 
+-- Every commit that touches statistics first updates this column.
+ALTER TABLE visit_fold RENAME COLUMN done_through TO folded_through;
+
 -- Teams -------------------------------------------------------------------------------------------
 
 -- The user whose allowance of teams the membership counts against; 0 for an admin or if unknown.
