@@ -22,7 +22,7 @@ gzip -9n "$root/usr/share/man/man1/tinyhop.1"
 install -Dm644 -t "$root/etc/tinyhop" debian/tinyhop.toml
 install -Dm644 -t "$root/lib/systemd/system" debian/tinyhop.service
 mkdir -p "$documents"
-cp -r "$source"/{docs,deploy/{monitoring,nginx,nginx.conf,postgresql,redis.conf}} "$documents"
+cp -r "$source"/{CHANGELOG.md,docs,deploy/{monitoring,nginx,nginx.conf,postgresql,redis.conf}} "$documents"
 "$source/scripts/copyright.sh" >"$documents/copyright"
 install -Dm755 -t "$root/DEBIAN" debian/{postinst,prerm,postrm}
 echo /etc/tinyhop/tinyhop.toml >"$root/DEBIAN/conffiles"
