@@ -1,6 +1,7 @@
 // What tinyhop puts between SQLite and its files must change nothing that a query can see.
 #include <gmock/gmock.h>
 
+#include <filesystem>
 #include <fstream>
 
 #include "support/store.hpp"
@@ -77,6 +78,31 @@ TEST_F(SqliteFilesTest, ReadersShareOneMappingAsTheFileGrowsAndShrinks) {
 
   writer->run_script("DELETE FROM t WHERE n > 5; VACUUM");
   expect_rows(5);
+}
+
+TEST_F(SqliteFilesTest, AFileThatShrinksAmidAQueryGivesAFailureAndNoFalseRow) {
+  add_rows(*writer, 100, "a");
+  writer->run_script("PRAGMA wal_checkpoint(TRUNCATE)");
+  const auto reader = connect(Driver::Use::reading);
+  const auto shrink = [&](const Row& row) {
+    EXPECT_EQ(row.text(0), std::string(3000, 'a'));
+    std::filesystem::resize_file(driver->location(), 4096);
+  };
+  EXPECT_THROW(reader->run("SELECT filler FROM t", {}, shrink), Failure);
+  EXPECT_FALSE(reader->is_usable());
+  EXPECT_THROW(writer->begin_write(), Failure);
+}
+
+TEST_F(SqliteFilesTest, AnIndexThatShrinksAmidAWriteLosesNoEarlierOne) {
+  add_rows(*writer, 10, "a");
+  writer->begin_write();
+  add_rows(*writer, 1, "a");
+  std::filesystem::resize_file(driver->location() + "-shm", 0);
+  EXPECT_THROW(writer->run("COMMIT"), Failure);
+  EXPECT_THROW(connect(Driver::Use::reading), Failure);
+
+  writer.reset();
+  EXPECT_GE(rows_of(*connect(Driver::Use::writing), "a"), 10);
 }
 
 }  // namespace

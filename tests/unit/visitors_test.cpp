@@ -167,6 +167,14 @@ TEST_F(TinyMmdb, YieldsToAProxyThatKnowsTheCountry) {
   EXPECT_EQ(value_in(4, {.address = v4(10), .country = "=1"}, countries.get()), "NP");
 }
 
+TEST_F(TinyMmdb, GivesNoCountryOnceItHasShrunk) {
+  const auto countries = must(geo::open_mmdb(path));
+  std::ofstream(path, std::ios::trunc).close();
+  EXPECT_EQ(countries->locate(v4(10)), std::nullopt);
+  EXPECT_FALSE(countries->is_available());
+  EXPECT_FALSE(countries->refresh());
+}
+
 TEST_F(TinyMmdb, IsRefusedByNameWhenItIsSomethingElse) {
   std::ofstream(path) << "not a database";
   EXPECT_THAT(testing::message_of(geo::open_mmdb(path)), ::testing::HasSubstr(path));

@@ -1,19 +1,18 @@
 #include "app/wiring/visits.hpp"
 
 #include "app/wiring/redis.hpp"
-#include "infra/geo/mmdb_countries.hpp"
 
 namespace tinyhop::app {
 
 Result<std::unique_ptr<Visits>> Visits::open(Core& core) {
-  std::unique_ptr<visit::Countries> countries;
+  std::unique_ptr<geo::MmdbCountries> countries;
   if (const std::string& path = core.settings.visits.geoip_database; !path.empty()) {
     countries = TRY(geo::open_mmdb(path).in("visits.geoip_database"));
   }
   return std::make_unique<Visits>(core, std::move(countries));
 }
 
-Visits::Visits(Core& core, std::unique_ptr<visit::Countries> countries)
+Visits::Visits(Core& core, std::unique_ptr<geo::MmdbCountries> countries)
     : core_(core),
       countries_(std::move(countries)),
       buffer_(journal_, core.clock, core.log,
@@ -44,6 +43,10 @@ void Visits::start() {
                      return aggregator_.tidy(retention, stop);
                    });
   tidying_->wake();
+  if (countries_) {
+    locating_.emplace("geoip", 1s, core_.log,
+                      [this](const std::stop_token&) { return countries_->refresh(); });
+  }
   if (core_.redis == nullptr) return;
   recovering_.emplace("visits-recover", 1s, core_.log, [this](const std::stop_token& stop) {
     return core_.redis->spill().empty_into(journal_, unreadable_, stop);
@@ -61,6 +64,12 @@ Result<void> Visits::drain() {
   if (!buffer_.spill()) return flushed;
   core_.log.warn("the last clicks wait in Redis for the database to return");
   return {};
+}
+
+void Visits::measure(telemetry::Snapshot& snapshot) const {
+  constexpr telemetry::Metric available{"tinyhop.geoip.available", telemetry::Metric::Kind::gauge,
+                                        "{file}", "0 while the GeoIP file cannot be used."};
+  if (countries_) snapshot.add(available, countries_->is_available() ? 1 : 0);
 }
 
 api::Routes Visits::public_routes(link::LinkService& links, account::Directory& directory) {

@@ -10,8 +10,10 @@
 #include "infra/db/repos/db_fold_repo.hpp"
 #include "infra/db/repos/db_journal_repo.hpp"
 #include "infra/db/repos/db_statistics_repo.hpp"
+#include "infra/geo/mmdb_countries.hpp"
 #include "infra/http/api/statistics_routes.hpp"
 #include "infra/system/periodic.hpp"
+#include "infra/telemetry/snapshot.hpp"
 #include "infra/webhook/events.hpp"
 
 namespace tinyhop::app {
@@ -21,7 +23,7 @@ class Visits {
  public:
   static Result<std::unique_ptr<Visits>> open(Core& core);
 
-  Visits(Core& core, std::unique_ptr<visit::Countries> countries);
+  Visits(Core& core, std::unique_ptr<geo::MmdbCountries> countries);
 
   visit::VisitSink& sink() { return buffer_; }
   visit::VisitBuffer& buffer() { return buffer_; }
@@ -35,12 +37,14 @@ class Visits {
   // Ends the background work, then flushes and folds everything. Call it after recording.
   Result<void> drain();
 
+  void measure(telemetry::Snapshot& snapshot) const;
+
   api::Routes public_routes(link::LinkService& links, account::Directory& directory);
   api::Routes admin_routes(link::LinkService& links, account::Directory& directory);
 
  private:
   Core& core_;
-  std::unique_ptr<visit::Countries> countries_;
+  std::unique_ptr<geo::MmdbCountries> countries_;
   visit::UnreadableVisits unreadable_{core_.log};
   db::DbJournalRepo journal_{core_.database, core_.clock};
   db::DbFoldRepo folds_{core_.database, core_.clock, unreadable_,
@@ -55,6 +59,7 @@ class Visits {
   std::optional<system::Periodic> folding_;
   std::optional<system::Periodic> tidying_;
   std::optional<system::Periodic> recovering_;
+  std::optional<system::Periodic> locating_;
 };
 
 }  // namespace tinyhop::app

@@ -31,7 +31,8 @@ std::optional<CountryCode> VisitorLookup::country_of(const Hit& hit, const Count
   if (given || countries == nullptr) return given;
   const std::string_view address(reinterpret_cast<const char*>(hit.address.bytes.data()),
                                  hit.address.bytes.size());
-  return places_.recall(Fingerprint().add(address), [&] { return countries->locate(hit.address); });
+  return places_.recall(Fingerprint().add(address).add(countries->edition()),
+                        [&] { return countries->locate(hit.address); });
 }
 
 std::string_view VisitorClassifier::profile_of(const Hit& hit) {

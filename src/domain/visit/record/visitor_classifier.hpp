@@ -19,6 +19,9 @@ class Countries {
   virtual ~Countries() = default;
 
   [[nodiscard]] virtual std::optional<CountryCode> locate(const IpAddress& address) const = 0;
+
+  // Changes whenever earlier answers may no longer hold.
+  [[nodiscard]] virtual std::uint64_t edition() const { return 0; }
 };
 
 // Tells a visitor's agent and country, and remembers them. For one thread at a time.

@@ -18,7 +18,8 @@ class StatisticsRepo {
 
   virtual ~StatisticsRepo() = default;
 
-  // Each subject is seen as it was at one moment. On summarised days the detail is left out.
+  // Each day of a subject is seen as it was at one moment. On summarised days the detail is left
+  // out.
   virtual Result<void> scan(std::span<const Subject> subjects, const DayRange& days,
                             const SegmentHandler& on_segment) = 0;
 

@@ -25,8 +25,58 @@ visit::Erasure next_erasure(Connection& sql, LinkId link, Instant now) {
 
 }  // namespace
 
+// A heavy report is many short reads, so that it can rest between them.
 Result<void> DbStatisticsRepo::scan(std::span<const visit::Subject> subjects,
                                     const visit::DayRange& days, const SegmentHandler& on_segment) {
+  constexpr std::size_t subjects_in_a_read = 256;
+  const std::vector<visit::DayRange> periods = TRY(periods_to_read(subjects, days));
+  system::Pacer pacer = last_pacer();
+  for (std::size_t first = 0; first < subjects.size(); first += subjects_in_a_read) {
+    const auto some =
+        subjects.subspan(first, std::min(subjects_in_a_read, subjects.size() - first));
+    for (const visit::DayRange& period : periods) {
+      if (first > 0 || &period != periods.data()) pacer.rest();
+      TRY(read_segments(some, period, on_segment));
+    }
+  }
+  const std::scoped_lock lock(mutex_);
+  last_pacer_ = pacer;
+  return {};
+}
+
+// Only the detail of one subject's many days is worth dividing.
+Result<std::vector<visit::DayRange>> DbStatisticsRepo::periods_to_read(
+    std::span<const visit::Subject> subjects, const visit::DayRange& days) {
+  constexpr std::int64_t cells_in_a_read = 10'000;
+  std::vector<visit::DayRange> periods{days};
+  if (subjects.size() != 1 || days.first_summarised <= days.last_summarised) return periods;
+  std::int64_t cells = 0;
+  const auto add_day = [&](const Row& row) {
+    if (cells >= cells_in_a_read) {
+      periods.back().last = day_in(row, 0) - std::chrono::days(1);
+      periods.emplace_back(days).first = day_in(row, 0);
+      cells = 0;
+    }
+    cells += row.integer(1);
+  };
+  TRY(database_.read([&](Connection& sql) {
+    sql.run(R"(SELECT day, CAST(sum(cells) AS BIGINT) FROM visit_segments
+               WHERE scope = $1 AND subject_id = $2 AND day BETWEEN $3 AND $4
+               GROUP BY day ORDER BY day)",
+            {subjects[0].scope, subjects[0].id, number_of(days.first), number_of(days.last)},
+            add_day);
+  }));
+  return periods;
+}
+
+system::Pacer DbStatisticsRepo::last_pacer() {
+  const std::scoped_lock lock(mutex_);
+  return last_pacer_;
+}
+
+Result<void> DbStatisticsRepo::read_segments(std::span<const visit::Subject> subjects,
+                                             const visit::DayRange& days,
+                                             const SegmentHandler& on_segment) {
   std::vector<Params> ranges;
   ranges.reserve(subjects.size());
   for (const visit::Subject& subject : subjects) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <mutex>
+
 #include "domain/visit/report/statistics_repo.hpp"
 #include "infra/db/database.hpp"
+#include "infra/system/pacer.hpp"
 
 namespace tinyhop::db {
 
@@ -20,7 +23,17 @@ class DbStatisticsRepo final : public visit::StatisticsRepo {
   Result<void> erase(LinkId link, const account::AuditEntry& entry) override;
 
  private:
+  Result<std::vector<visit::DayRange>> periods_to_read(std::span<const visit::Subject> subjects,
+                                                       const visit::DayRange& days);
+  Result<void> read_segments(std::span<const visit::Subject> subjects, const visit::DayRange& days,
+                             const SegmentHandler& on_segment);
+  system::Pacer last_pacer();
+
   Database& database_;
+
+  // One scan is too short to learn whether its core is wanted, so each starts as the last ended.
+  std::mutex mutex_;  // Guards it.
+  system::Pacer last_pacer_;
 };
 
 }  // namespace tinyhop::db
