@@ -25,7 +25,7 @@ LinkMaker = Callable[[int], tuple[str, str]]
 
 FIRST_NUMBER = 1_000_000
 LOOKUP = f"""\\set code {FIRST_NUMBER} + random(0, {speed.CACHED_LINKS - 1})
-SELECT link_id, owner_id, state, expires_at, short_target, short_options
+SELECT link_id, owner_id, state, expires_at, indexed_target, indexed_options
 FROM codes WHERE code = :code AND domain = '';"""
 BARE_TABLE = 'CREATE TABLE links (code TEXT COLLATE "C" PRIMARY KEY, target TEXT NOT NULL)'
 INSERT = """\\set code random(1, 9000000000000000000)

@@ -91,7 +91,7 @@ def test_text_is_indexed_and_found_across_shards(tinyhop, cluster):
 
 def test_an_exact_hit_reads_one_shard(tinyhop, cluster):
     cluster.distribute()
-    lookup = "EXPLAIN SELECT short_target FROM codes WHERE domain = '' AND code IN ({})"
+    lookup = "EXPLAIN SELECT indexed_target FROM codes WHERE domain = '' AND code IN ({})"
     assert "Task Count: 1\n" in cluster.sql(lookup.format("'a'"))
     assert "Task Count: 2\n" in cluster.sql(lookup.format("'a', 'b', 'a', 'a'"))
 

@@ -111,7 +111,7 @@ def test_a_server_that_missed_the_migration_does_no_damage(old, tinyhop, redis, 
         links, more_clicks = under_load(ana, links)
     assert stale.links.keys() <= links.keys(), "it acknowledged a link"
     assert all(status >= 500 for _, status, _ in stale.failures)
-    for code in ["guarded"]:
+    for code in "guarded", "alias":
         assert old.public.send("GET", f"/{code}").status >= 500
     assert old_ana.send("DELETE", link_path(next(iter(+clicks))) + "/stats").status >= 500
     old.process.terminate()

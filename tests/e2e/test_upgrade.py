@@ -77,6 +77,7 @@ def test_other_commands_never_migrate(outdated, command):
     [
         "INSERT INTO changes (position, origin, made_at, subjects) VALUES (-1, 0, 0, '')",
         "UPDATE visit_fold SET done_through = done_through",
+        pytest.param("SELECT short_target FROM codes", marks=pytest.mark.postgres),
     ],
 )
 def test_the_statements_with_which_the_first_release_could_do_damage_fail(outdated, statement):

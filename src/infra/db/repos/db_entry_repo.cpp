@@ -88,7 +88,7 @@ struct EntryLookup {
 
   static std::string select_from_index(std::size_t codes) {
     std::string text =
-        R"(SELECT link_id, owner_id, state, expires_at, short_target, short_options, code
+        R"(SELECT link_id, owner_id, state, expires_at, indexed_target, indexed_options, code
            FROM codes WHERE domain = $1 AND code IN ($2)";
     for (std::size_t code = 2; code <= codes; ++code) text += ", $" + std::to_string(code + 1);
     return text + ')';

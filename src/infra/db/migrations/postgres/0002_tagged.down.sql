@@ -15,5 +15,7 @@ ALTER TABLE visit_erasures DROP COLUMN number;
 ALTER TABLE visit_fold DROP COLUMN erasures;
 ALTER TABLE memberships DROP COLUMN added_by;
 ALTER TABLE visit_fold RENAME COLUMN folded_through TO done_through;
+ALTER TABLE codes RENAME COLUMN indexed_target TO short_target;
+ALTER TABLE codes RENAME COLUMN indexed_options TO short_options;
 ALTER TABLE changes DROP COLUMN format;
 ALTER TABLE tinyhop_migrations DROP COLUMN oldest_version;

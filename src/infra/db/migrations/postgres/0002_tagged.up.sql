@@ -21,6 +21,10 @@ ALTER TABLE changes ALTER COLUMN format DROP DEFAULT;
 ALTER TABLE changes ADD CONSTRAINT this_tinyhop_is_too_old_for_the_schema
   CHECK (format IS NOT NULL);
 
+-- 0.1 would take the row of an alias, which now holds no target, for the whole link.
+ALTER TABLE codes RENAME COLUMN short_target TO indexed_target;
+ALTER TABLE codes RENAME COLUMN short_options TO indexed_options;
+
 ALTER TABLE visit_fold RENAME COLUMN done_through TO folded_through;
 
 -- Citus -------------------------------------------------------------------------------------------
