@@ -1,5 +1,6 @@
 from collections import Counter
 
+from client import link_path
 from harness import at_once
 
 LINK = {"url": "https://example.org/"}
@@ -55,10 +56,37 @@ def test_a_batch_costs_its_size_and_each_key_has_its_own_bucket(tinyhop):
     create_batch(server.public.signed(server.key("ana")), 150).expect(200)
 
 
-def test_the_global_limit_spans_users(tinyhop):
-    server = tinyhop.start({"limits.global_creations_per_minute": 5})
-    create_batch(server.user("ana"), 5).expect(200)
-    assert "global-creations" in create(server.user("bob")).expect(429)["detail"]
+def test_the_global_limit_spans_users_and_refuses_the_greedy_one_first(tinyhop):
+    server = tinyhop.start({"limits.global_creations_per_minute": 10})
+    ana, bob = server.user("ana"), server.user("bob")
+    create_batch(ana, 8).expect(200)
+    assert "creation-share" in create(server.public.signed(server.key("ana"))).expect(429)["detail"]
+    create(bob).expect(201)
+    assert "global-creations" in create_batch(bob, 2).expect(429)["detail"]
+
+
+def test_what_makes_no_link_leaves_the_global_limit_as_it_was(tinyhop):
+    server = tinyhop.start({"limits.global_creations_per_minute": 100})
+    ana = server.user("ana")
+    repeated = ana.with_headers({"Idempotency-Key": "once"})
+    present = "code,url,note\n" + f"old,{LINK['url']},{'x' * 8192}\n" * 20
+    for _ in range(3):
+        ana.post("/api/v1/links/batch", {"links": [LINK] * 20}).expect(200)
+        ana.post("/api/v1/links/batch", {"links": [{"url": "not a url"}] * 20}).expect(200)
+        create_batch(repeated, 3).expect(200)
+        create(ana).expect(200)
+        ana.post("/api/v1/links", LINK | {"code": "api"}).expect(422)
+        ana.post("/api/v1/import", body=present).expect(200)
+    assert len(ana.get("/api/v1/links").json["links"]) == 5
+    create_batch(server.user("bob"), 76).expect(200)
+
+
+def test_a_large_write_costs_its_size(tinyhop):
+    ana = tinyhop.start({"limits.key_burst": 100, "limits.key_requests_per_second": 1}).user("ana")
+    path = link_path(ana.shorten(LINK["url"])["code"])
+    large = {"variants": [{"url": LINK["url"] + "a" * 15_000}] * 4}
+    statuses = [ana.patch(path, large).status for _ in range(25)]
+    assert statuses[:12] == [200] * 12 and 429 in statuses
 
 
 def test_the_defaults_let_a_script_make_a_few_thousand_links(ana):

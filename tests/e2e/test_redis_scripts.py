@@ -75,6 +75,19 @@ def test_steady_use_raises_an_elastic_limit_and_an_idle_hour_lowers_it(decide):
     assert take(140, 101)[:3] == [b"refused", 1, 100]
 
 
+def test_a_share_is_four_fifths_of_what_others_have_left(decide):
+    def take(now, who, cost, **options):
+        whole = ("whole", "all", "elastic", 100, 60_000, 0, cost)
+        return decide(now, whole, ("shares", who, "share", 80, 60_000, 0, cost), **options)
+
+    assert take(0, "ana", 80) == DONE
+    assert take(1000, "ana", 1) == [b"refused", 2, 80, 0, 59_000]
+    assert take(1000, "bob", 17)[:4] == [b"refused", 2, 16, 16]
+    assert take(1000, "bob", 21)[:4] == [b"refused", 1, 100, 20]
+    assert take(1000, "ana", 50, action="refund") == DONE
+    assert take(1000, "bob", 56) == DONE
+
+
 def test_two_charges_are_spent_together_or_not_at_all(decide):
     brief, long = ("a", "one", "window", 2, 1000, 0, 1), ("b", "one", "window", 1, 5000, 0, 1)
     assert decide(0, brief, long) == DONE

@@ -4,6 +4,7 @@ import itertools
 import os
 import random
 import re
+import resource
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from json import dumps
@@ -115,3 +116,16 @@ def kilobytes(server, measure):
 
 def descriptors(server):
     return len(os.listdir(f"/proc/{server.process.pid}/fd"))
+
+
+def cap_memory(server, headroom):
+    """Lets the server's data grow by so many bytes. Threads' whole stacks count as data."""
+    cap = kilobytes(server, "VmData") * 1024 + headroom
+    resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (cap, cap))
+
+
+def start_within_heap_budget(tinyhop, settings=None):
+    """An allocation past 512 MB fails, which the server logs as an error."""
+    tinyhop.start({"server.threads": 2} | (settings or {}), prefix=["prlimit", "--stack=524288"])
+    cap_memory(tinyhop, 512 << 20)
+    return tinyhop

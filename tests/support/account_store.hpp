@@ -45,8 +45,11 @@ class ThreeTries final : public limit::Limits {
     tries_.erase(std::string(name));
   }
 
-  Result<void> request(const Actor& /*actor*/) override { return {}; }
-  Result<void> creation(const Actor& /*actor*/, std::int64_t /*count*/) override { return {}; }
+  Result<void> request(const limit::Requester& /*from*/) override { return {}; }
+  Result<void> creation(const limit::Requester& /*from*/, std::int64_t /*count*/) override {
+    return {};
+  }
+  void links_not_made(const limit::Caller& /*caller*/, std::int64_t /*count*/) override {}
   Result<void> lookup(const IpAddress& /*address*/) override { return {}; }
   Result<void> report(const IpAddress& /*address*/) override { return {}; }
   Result<void> guess(const IpAddress& /*address*/, LinkId /*link*/) override { return {}; }

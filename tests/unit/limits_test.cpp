@@ -48,8 +48,8 @@ class RateLimits : public ::testing::Test {
               .key_requests_per_second = 10,
               .key_burst = 1000,
               .global_creations_per_minute = 100};
-  account::Actor visitor{.address = ipv4(1)};
-  account::Actor user{.id = AccountId{1}, .key_id = 7};
+  Requester visitor{Caller(ipv4(1))};
+  Requester user{Caller(AccountId{1}), 7};
 };
 
 TEST_F(RateLimits, OfAHundredSimultaneousRequestsAgainstTenExactlyTenPass) {
@@ -113,8 +113,8 @@ TEST_F(RateLimits, AKeyHasItsBurstAndThenItsRate) {
   Policy limits = policy();
   const auto request = [&] { return limits.request(user); };
   EXPECT_EQ(passes_of(1100, request), 1000);
-  EXPECT_TRUE(limits.request({.id = user.id, .key_id = 8}));
-  EXPECT_TRUE(limits.request({.id = AccountId{7}}));
+  EXPECT_TRUE(limits.request({user.caller, 8}));
+  EXPECT_TRUE(limits.request({Caller(AccountId{7})}));
   clock.advance(99ms);
   EXPECT_EQ(request().error().retry_after, 1s);
   clock.advance(401ms);
@@ -128,7 +128,7 @@ TEST_F(RateLimits, ABatchCostsItsSize) {
   ASSERT_TRUE(limits.request(user));
   ASSERT_TRUE(limits.creation(user, 60));
   EXPECT_EQ(passes_of(1000, [&] { return limits.request(user); }), 940);
-  EXPECT_EQ(limits.creation(user, 31).error().retry_after, 3s);
+  EXPECT_EQ(limits.creation(user, 16).error().retry_after, 2s);
 }
 
 TEST_F(RateLimits, ACostBeyondTheWholeAllowanceSaysSo) {
@@ -144,9 +144,10 @@ TEST_F(RateLimits, ARefusalByOneLimitSpendsNothingOfTheOther) {
   Policy limits = policy();
   ASSERT_TRUE(limits.creation(visitor, 10));
   EXPECT_EQ(passes_of(50, [&] { return limits.creation(visitor, 1); }), 0);
-  ASSERT_TRUE(limits.creation(user, 90));
+  ASSERT_TRUE(limits.creation(user, 70));
+  ASSERT_TRUE(limits.creation({Caller(AccountId{2})}, 15));
 
-  const account::Actor latecomer{.address = ipv4(2)};
+  const Requester latecomer{Caller(ipv4(2))};
   EXPECT_THAT(message_of(limits.creation(latecomer, 10)), HasSubstr("global-creations"));
   clock.advance(1min);
   EXPECT_TRUE(limits.creation(latecomer, 10));
@@ -156,16 +157,58 @@ TEST_F(RateLimits, TheGlobalLimitFollowsSteadyUseUpAndBackToItsFloor) {
   Policy limits = policy();
   const auto create = [&] { return limits.creation(user, 1); };
   for (int minute = 0; minute < 60; ++minute) {
-    ASSERT_TRUE(limits.creation(user, 90));
+    ASSERT_TRUE(limits.creation(user, 75));
     clock.advance(1min);
   }
-  EXPECT_EQ(passes_of(500, create), 180);
+  EXPECT_EQ(passes_of(500, create), share_of(150));
   clock.advance(61min);
-  EXPECT_EQ(passes_of(500, create), 100);
+  EXPECT_EQ(passes_of(500, create), share_of(100));
 }
 
-TEST_F(RateLimits, TheCommandLineIsNotLimited) {
-  EXPECT_TRUE(policy().creation(account::Actor::command_line(), 1'000'000));
+TEST_F(RateLimits, WhoeverMakesMostLinksIsRefusedWhileOthersStillHaveSome) {
+  Policy limits = policy();
+  const Requester other{Caller(AccountId{2})};
+  EXPECT_EQ(passes_of(500, [&] { return limits.creation(user, 1); }), 80);
+  EXPECT_THAT(message_of(limits.creation({user.caller, 8}, 1)), HasSubstr("creation-share"));
+  EXPECT_THAT(message_of(limits.creation(other, 17)), HasSubstr("try again in 60 s"));
+  EXPECT_TRUE(limits.creation(other, 16));
+  EXPECT_TRUE(limits.creation(visitor, 3));
+}
+
+TEST_F(RateLimits, CallersWhoAllWantMoreComeToEqualShares) {
+  rates.global_creations_per_minute = 1000;
+  Policy limits = policy();
+  std::array<int, 2> made{};
+  ASSERT_TRUE(limits.creation(user, 800));
+  for (int tick = 0; tick < 6000; ++tick) {
+    clock.advance(50ms);
+    for (int caller = 0; caller < 2; ++caller) {
+      made.at(caller) += limits.creation({Caller(AccountId{caller + 1})}, 1) && tick >= 4800;
+    }
+  }
+  EXPECT_NEAR(made[0], made[1], 50);
+  EXPECT_TRUE(limits.creation(visitor, 10));
+}
+
+TEST_F(RateLimits, WhatMakesNoLinkCostsOnlyItsSender) {
+  Policy limits = policy();
+  for (int batch = 0; batch < 20; ++batch) {
+    ASSERT_TRUE(limits.creation(user, 51));
+    limits.links_not_made(user.caller, 51);
+  }
+  EXPECT_FALSE(limits.request(user));
+  EXPECT_TRUE(limits.creation({Caller(AccountId{2})}, 80));
+}
+
+TEST_F(RateLimits, ALargeRequestCostsItsSizeOrItsLinksWhicheverIsMore) {
+  Policy limits = policy();
+  const Requester large{user.caller, user.key_id, 49 * bytes_per_unit};
+  for (const int links : {10, 60}) {
+    ASSERT_TRUE(limits.request(large));
+    ASSERT_TRUE(limits.creation(large, links));
+  }
+  EXPECT_EQ(passes_of(1000, [&] { return limits.request(user); }), 1000 - 50 - 60);
+  EXPECT_TRUE(limits.request({user.caller, 8, 5000 * bytes_per_unit}));
 }
 
 TEST_F(RateLimits, ASuccessfulSignInCostsNothingAndForgivesNothing) {

@@ -22,6 +22,7 @@ struct Actor {
   bool spans_owners = false;           // An admin on the admin listener, or the command line.
   LinkId managed_link = LinkId::none;  // The link whose manage token was shown, if one was.
   IpAddress address{};
+  std::size_t request_size = 0;  // Of the query and the body, in bytes.
 
   static Actor command_line() { return {.name = "(command line)", .spans_owners = true}; }
 
@@ -29,6 +30,11 @@ struct Actor {
 
   [[nodiscard]] limit::Caller caller() const {
     return is_user() ? limit::Caller(id) : limit::Caller(address);
+  }
+
+  // Admins pay nothing for size, as they must be able to load any amount.
+  [[nodiscard]] limit::Requester requester() const {
+    return {caller(), key_id, spans_owners ? 0 : request_size};
   }
 
   [[nodiscard]] bool acts_for(AccountId owner) const {

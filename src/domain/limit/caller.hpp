@@ -40,4 +40,14 @@ class Caller {
   std::uint64_t number_ = 0;
 };
 
+// All that rate limits know of a request.
+struct Requester {
+  Caller caller;
+  std::int64_t key_id = 0;  // The API key that was shown, if one was.
+  std::size_t bytes = 0;
+};
+
+// A request costs one unit of its caller's allowance, and one more for each whole block of these.
+inline constexpr std::size_t bytes_per_unit = 8192;
+
 }  // namespace tinyhop::limit

@@ -14,7 +14,17 @@ enum class Mechanism {
   sliding_window,  // At most `limit` in any stretch of `window`.
   token_bucket,    // Up to `limit` at once, regained at `refill` a second.
   elastic,         // A sliding window of `limit`, or of twice the trailing average if that is more.
+
+  // A sliding window of `share_of` what other subjects have left of the charge before it, which has
+  // the same window and cost. Its own `limit` is the usual share, for when they have left all.
+  share,
 };
+
+// Four fifths, or the last one. So whoever has most is refused while there is still some for
+// others.
+constexpr std::int64_t share_of(std::int64_t left) {
+  return (4 * left + 1) / 5;
+}
 
 struct Allowance {
   std::string_view name;  // Unique, and a literal.

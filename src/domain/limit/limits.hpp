@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "domain/account/actor.hpp"
+#include "domain/limit/caller.hpp"
 #include "domain/result.hpp"
 
 namespace tinyhop::limit {
@@ -14,11 +14,14 @@ class Limits {
  public:
   virtual ~Limits() = default;
 
-  // One API request by a signed-in user, charged to the key or else to the user.
-  virtual Result<void> request(const account::Actor& actor) = 0;
+  // One API request by a signed-in user, charged by its size to the key or else to the user.
+  virtual Result<void> request(const Requester& from) = 0;
 
-  // `count` new links. For a user, `request` has paid for the first.
-  virtual Result<void> creation(const account::Actor& actor, std::int64_t count) = 0;
+  // `count` new links. For a user, what `request` has charged counts towards them.
+  virtual Result<void> creation(const Requester& from, std::int64_t count) = 0;
+
+  // Gives back to everyone what was charged for `count` links that did not come to exist.
+  virtual void links_not_made(const Caller& caller, std::int64_t count) = 0;
 
   // A resolve, a preview or a QR code, by someone who is not signed in.
   virtual Result<void> lookup(const IpAddress& address) = 0;

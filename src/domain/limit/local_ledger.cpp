@@ -5,11 +5,17 @@
 namespace tinyhop::limit {
 namespace {
 
-std::optional<Refusal> refusal_of(const Charge& charge, const Meter* meter) {
+// `before` is the meter of the charge before this one.
+std::optional<Refusal> refusal_of(const Charge& charge, const Meter* meter, const Meter* before) {
   const Allowance& allowance = charge.allowance;
   if (meter == nullptr) return Refusal{&charge, allowance.limit, 0, allowance.window};
 
-  const std::int64_t limit = meter->limit();
+  std::int64_t limit = meter->limit();
+  if (allowance.mechanism == Mechanism::share) {
+    const std::int64_t left = before == nullptr ? 0 : before->limit() - before->used();
+    if (charge.cost > left) return std::nullopt;  // The whole refuses it.
+    limit = share_of(left + meter->used());
+  }
   const std::int64_t remaining = limit - meter->used();
   if (charge.cost <= remaining) return std::nullopt;
   const Duration wait =
@@ -25,8 +31,9 @@ std::optional<Refusal> LocalLedger::spend(std::span<const Charge> charges) {
   std::optional<Refusal> worst;
   opened_.clear();
   for (const Charge& charge : charges) {
+    const Meter* before = opened_.empty() ? nullptr : opened_.back();
     opened_.push_back(book_of(charge).open(charge, now));
-    const auto refusal = refusal_of(charge, opened_.back());
+    const auto refusal = refusal_of(charge, opened_.back(), before);
     if (refusal && (!worst || refusal->wait > worst->wait)) worst = refusal;
   }
   if (worst) return worst;

@@ -165,7 +165,8 @@ std::unique_ptr<Meter> Meter::of(const Allowance& allowance, Tick now) {
   switch (allowance.mechanism) {
     case Mechanism::token_bucket: return std::make_unique<TokenBucket>(allowance, now);
     case Mechanism::elastic: return std::make_unique<Elastic>(allowance, now);
-    case Mechanism::sliding_window: break;
+    case Mechanism::sliding_window:
+    case Mechanism::share: break;
   }
   return std::make_unique<SlidingWindow>(allowance, now);
 }

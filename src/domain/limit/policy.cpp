@@ -1,5 +1,6 @@
 #include "domain/limit/policy.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "domain/ascii.hpp"
@@ -30,7 +31,6 @@ Allowance bucket(std::string_view name, std::size_t burst, std::size_t per_secon
   return allowance;
 }
 
-// The two families differ in size, so their prefixes never meet.
 std::string prefix_of(const IpAddress& address, std::size_t v4_bytes, std::size_t v6_bytes) {
   const std::span bytes(address.bytes);
   const auto prefix = address.is_v4() ? bytes.last(4).first(v4_bytes) : bytes.first(v6_bytes);
@@ -38,12 +38,11 @@ std::string prefix_of(const IpAddress& address, std::size_t v4_bytes, std::size_
 }
 
 std::string client_of(const IpAddress& address) {
-  return prefix_of(address, 4, 8);
+  return Caller(address).text();
 }
 
-std::string caller_of(const account::Actor& actor) {
-  if (actor.key_id != 0) return 'k' + std::to_string(actor.key_id);
-  return 'u' + std::to_string(static_cast<std::int64_t>(actor.id));
+std::string key_or_user_of(const Requester& from) {
+  return from.key_id != 0 ? 'k' + std::to_string(from.key_id) : from.caller.text();
 }
 
 std::string folded_name(std::string_view name) {
@@ -65,8 +64,11 @@ Error explain(const Refusal& refusal) {
       .detail = "this is more than " + rule + " can ever admit at once; send smaller batches",
       .retry_after = allowance.window,
       .quota = Quota{name, refusal.limit, refusal.remaining, allowance.window}};
-  if (refusal.charge->cost <= refusal.limit) {
-    error.retry_after = std::chrono::ceil<seconds>(refusal.wait);
+  // A share that others have narrowed is whole again once their spending has left the window.
+  if (refusal.charge->cost <= std::max(refusal.limit, allowance.limit)) {
+    if (refusal.wait != Duration::max()) {
+      error.retry_after = std::chrono::ceil<seconds>(refusal.wait);
+    }
     error.detail =
         "over " + rule + "; try again in " + std::to_string(error.retry_after.count()) + " s";
   }
@@ -81,6 +83,8 @@ Policy::Policy(const Rates& rates, std::unique_ptr<Ledger> ledger)
       anonymous_creations_(per(hour, "anonymous-creations", rates.anonymous_creations_per_hour)),
       all_creations_(
           per(minute, "global-creations", rates.global_creations_per_minute, Mechanism::elastic)),
+      creation_share_(
+          per(minute, "creation-share", share_of(all_creations_.limit), Mechanism::share)),
       lookups_(per(minute, "lookups", rates.lookups_per_minute)),
       reports_(per(hour, "reports", rates.reports_per_hour)),
       sign_ins_{per(hour, "sign-ins", rates.failed_sign_ins_per_hour),
@@ -94,21 +98,32 @@ Policy::Policy(const Rates& rates, std::unique_ptr<Ledger> ledger)
   redirects_.per_process = all_redirects_.per_process = true;
 }
 
-Result<void> Policy::request(const account::Actor& actor) {
-  return spend({{requests_, caller_of(actor)}});
+Result<void> Policy::request(const Requester& from) {
+  return spend({{requests_, key_or_user_of(from), cost_of(from)}});
 }
 
-Result<void> Policy::creation(const account::Actor& actor, std::int64_t count) {
+// At most a full bucket, so that a body of any legal size can be sent.
+std::int64_t Policy::cost_of(const Requester& from) const {
+  return std::min(requests_.limit, static_cast<std::int64_t>(1 + from.bytes / bytes_per_unit));
+}
+
+Result<void> Policy::creation(const Requester& from, std::int64_t count) {
   if (count == 0) return {};
   const Charge everyone{all_creations_, {}, count};
-  if (!actor.is_user()) {
-    if (actor.spans_owners) return {};  // The command line.
-    return spend({{anonymous_creations_, client_of(actor.address), count}, everyone});
+  const Charge share{creation_share_, from.caller.text(), count};
+  if (!from.caller.is_account()) {
+    return spend({{anonymous_creations_, share.subject, count}, everyone, share});
   }
-  if (count == 1) return spend({everyone});
   // A batch that no bucket holds is charged whole, so that it is told so and not to wait.
-  const std::int64_t unpaid = count > requests_.limit ? count : count - 1;
-  return spend({{requests_, caller_of(actor), unpaid}, everyone});
+  const std::int64_t unpaid = count > requests_.limit ? count : count - cost_of(from);
+  if (unpaid <= 0) return spend({everyone, share});
+  return spend({{requests_, key_or_user_of(from), unpaid}, everyone, share});
+}
+
+void Policy::links_not_made(const Caller& caller, std::int64_t count) {
+  if (count <= 0) return;
+  ledger_->refund(
+      std::array{Charge{all_creations_, {}, count}, Charge{creation_share_, caller.text(), count}});
 }
 
 Result<void> Policy::lookup(const IpAddress& address) {

@@ -26,8 +26,9 @@ class Policy final : public Limits {
  public:
   Policy(const Rates& rates, std::unique_ptr<Ledger> ledger);
 
-  Result<void> request(const account::Actor& actor) override;
-  Result<void> creation(const account::Actor& actor, std::int64_t count) override;
+  Result<void> request(const Requester& from) override;
+  Result<void> creation(const Requester& from, std::int64_t count) override;
+  void links_not_made(const Caller& caller, std::int64_t count) override;
   Result<void> lookup(const IpAddress& address) override;
   Result<void> report(const IpAddress& address) override;
   Result<void> sign_in(const IpAddress& address, std::string_view name) override;
@@ -44,6 +45,7 @@ class Policy final : public Limits {
     Allowance by_network;
   };
 
+  [[nodiscard]] std::int64_t cost_of(const Requester& from) const;
   Result<void> attempt(const Attempts& attempts, const IpAddress& address, std::string_view name);
   void take_back(const Attempts& attempts, const IpAddress& address, std::string_view name);
   Result<void> spend(std::initializer_list<Charge> charges);
@@ -52,6 +54,7 @@ class Policy final : public Limits {
   Allowance requests_;
   Allowance anonymous_creations_;
   Allowance all_creations_;
+  Allowance creation_share_;
   Allowance lookups_;
   Allowance reports_;
   Attempts sign_ins_;
@@ -62,10 +65,9 @@ class Policy final : public Limits {
 
 class Unlimited final : public Limits {
  public:
-  Result<void> request(const account::Actor& /*actor*/) override { return {}; }
-  Result<void> creation(const account::Actor& /*actor*/, std::int64_t /*count*/) override {
-    return {};
-  }
+  Result<void> request(const Requester& /*from*/) override { return {}; }
+  Result<void> creation(const Requester& /*from*/, std::int64_t /*count*/) override { return {}; }
+  void links_not_made(const Caller& /*caller*/, std::int64_t /*count*/) override {}
   Result<void> lookup(const IpAddress& /*address*/) override { return {}; }
   Result<void> report(const IpAddress& /*address*/) override { return {}; }
   Result<void> sign_in(const IpAddress& /*address*/, std::string_view /*name*/) override {

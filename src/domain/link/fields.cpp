@@ -120,6 +120,13 @@ const Field& field_named(std::string_view name) {
   return *found;
 }
 
+bool sets_password(const FieldInputs& inputs) {
+  return std::ranges::any_of(inputs, [](const FieldInputs::value_type& given) {
+    const auto* text = std::get_if<std::string>(&given.second);
+    return given.first->type() == FieldType::password && text != nullptr && !text->empty();
+  });
+}
+
 Result<FieldValues> check_fields(const FieldInputs& inputs, const FieldContext& context) {
   FieldValues values;
   for (const auto& [field, input] : inputs) {

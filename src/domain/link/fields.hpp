@@ -57,6 +57,8 @@ const Field& field_named(std::string_view name);
 using FieldInputs = std::map<const Field*, FieldInput>;
 using FieldValues = std::map<const Field*, FieldValue>;
 
+bool sets_password(const FieldInputs& inputs);
+
 // A failure names the field. Takes long if a password is given.
 Result<FieldValues> check_fields(const FieldInputs& inputs, const FieldContext& context);
 

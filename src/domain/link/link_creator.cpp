@@ -18,12 +18,8 @@ std::string subscriber_of(const account::Actor& actor) {
   return {bytes.begin(), bytes.end()};
 }
 
-bool sets_password(const Result<LinkRequest>& request) {
-  const auto is_password = [](const FieldInputs::value_type& given) {
-    const auto* text = std::get_if<std::string>(&given.second);
-    return given.first->type() == FieldType::password && text != nullptr && !text->empty();
-  };
-  return request && std::ranges::any_of(request->fields, is_password);
+bool made_a_link(const Result<Created>& result) {
+  return result && result->is_new;
 }
 
 // A column's field as it was given. Blank and absent are alike.
@@ -43,7 +39,9 @@ std::string spelling_of(const Field& field, const FieldInputs& inputs) {
 
 Result<void> check_password_count(std::span<const Result<LinkRequest>> requests) {
   constexpr std::size_t most = LinkCreator::max_passwords_in_batch;
-  const std::size_t count = std::ranges::count_if(requests, sets_password);
+  const std::size_t count = std::ranges::count_if(requests, [](const Result<LinkRequest>& request) {
+    return request && sets_password(request->fields);
+  });
   if (count <= most) return {};
   return Error{Fault::invalid, "may have at most " + std::to_string(most) + " passwords", "links"};
 }
@@ -74,14 +72,25 @@ Result<Created> LinkCreator::create(const account::Actor& actor, const LinkReque
 }
 
 std::vector<Result<Created>> LinkCreator::create_each(std::span<const Order> orders) {
-  const auto prepare = [&](const Order& order) -> Result<NewLink> {
+  std::vector<bool> are_charged(orders.size());
+  const auto prepare = [&](std::size_t index) -> Result<NewLink> {
+    const Order& order = orders[index];
     TRY(admit(order.actor));
     TRY(charge(order.actor, 1));
+    are_charged[index] = true;
     return keyed_draft(order.actor, order.request, order.idempotency_key, 0);
   };
   std::vector<Attempt> attempts;
   attempts.reserve(orders.size());
-  for (const Order& order : orders) attempts.push_back({order.actor, prepare(order)});
+  for (const Order& order : orders) attempts.push_back({order.actor, prepare(attempts.size())});
+  std::vector<Result<Created>> results = store_each(attempts);
+  for (std::size_t index = 0; index < orders.size(); ++index) {
+    if (are_charged[index] && !made_a_link(results[index])) refund(orders[index].actor, 1);
+  }
+  return results;
+}
+
+std::vector<Result<Created>> LinkCreator::store_each(std::span<const Attempt> attempts) {
   auto together = store(attempts);
   if (together) return std::move(*together);
 
@@ -110,12 +119,19 @@ Result<std::vector<Result<Created>>> LinkCreator::create_all(
     attempts.push_back({actor, request ? keyed_draft(actor, *request, idempotency_key, position)
                                        : request.error()});
   }
-  return store(attempts);
+  auto results = store(attempts);
+  refund(actor,
+         std::ssize(requests) - (results ? std::ranges::count_if(*results, made_a_link) : 0));
+  return results;
 }
 
 Result<void> LinkCreator::charge(const account::Actor& actor, std::ptrdiff_t links) const {
   if (actor.spans_owners) return {};
-  return ports_.limits.creation(actor, links);
+  return ports_.limits.creation(actor.requester(), links);
+}
+
+void LinkCreator::refund(const account::Actor& actor, std::ptrdiff_t links_not_made) const {
+  if (!actor.spans_owners) ports_.limits.links_not_made(actor.caller(), links_not_made);
 }
 
 Result<NewLink> LinkCreator::keyed_draft(const account::Actor& actor, const LinkRequest& request,
@@ -206,8 +222,15 @@ Result<Created> LinkCreator::conclude(const account::Actor& actor, NewLink& draf
   if (insertion.earlier && insertion.earlier->owner.id != draft.link.owner.id) {
     return Error{Fault::conflict, "has made a link that is no longer yours", "Idempotency-Key"};
   }
+  if (insertion.kind == Insertion::Kind::outgrown) {
+    return Error{Fault::conflict,
+                 "has made the link " + std::string(insertion.earlier->key.code()) +
+                     ", which edits have made too large to repeat beside others; ask for it alone",
+                 "Idempotency-Key"};
+  }
   Created created{std::move(insertion.earlier).value_or(std::move(draft.link)),
                   insertion.kind == Insertion::Kind::reused};
+  created.is_new = insertion.kind == Insertion::Kind::inserted;
   if (is_anonymous(actor) && !draft.reusable) {
     created.manage_token = ports_.manage_tokens.issue(created.link.id);
   }

@@ -18,6 +18,7 @@ struct Created {
   Link link;
   bool reused = false;
   std::string manage_token{};  // For an anonymous creator, unless the link is shared.
+  bool is_new = true;          // Neither reused nor made by an earlier request with the same key.
 };
 
 // Who gets an earlier link back on shortening its target again with no options.
@@ -82,6 +83,8 @@ class LinkCreator {
   };
 
   Result<void> charge(const account::Actor& actor, std::ptrdiff_t links) const;
+  void refund(const account::Actor& actor, std::ptrdiff_t links_not_made) const;
+  std::vector<Result<Created>> store_each(std::span<const Attempt> attempts);
   Result<NewLink> keyed_draft(const account::Actor& actor, const LinkRequest& request,
                               std::string_view idempotency_key, std::size_t position) const;
 

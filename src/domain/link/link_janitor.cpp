@@ -25,7 +25,7 @@ Result<bool> LinkJanitor::step() {
 
 Result<bool> LinkJanitor::sweep() {
   constexpr std::size_t links_per_step = 200;
-  const std::vector<Link> links = TRY(search_.scan(swept_to_, links_per_step));
+  const auto [links, has_more] = TRY(search_.scan(swept_to_, links_per_step));
   std::vector<LinkId> idle;
   std::vector<LinkId> recyclable;
   for (const Link& link : links) {
@@ -44,7 +44,7 @@ Result<bool> LinkJanitor::sweep() {
     TRY(recycle_(freed));
   }
 
-  swept_to_ = links.size() < links_per_step ? LinkId::none : links.back().id;
+  swept_to_ = has_more ? links.back().id : LinkId::none;
   return swept_to_ != LinkId::none;
 }
 

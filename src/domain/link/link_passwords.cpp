@@ -13,17 +13,8 @@ Result<PasswordHash> LinkPasswords::hash(std::string_view password) const {
     return Error{Fault::invalid, "must be at most " + std::to_string(longest) +
                                      " characters, none of them a control character"};
   }
-  Result<std::string> hashed = Error{.fault = Fault::unavailable,
-                                     .detail = "too many passwords are being set; try again",
-                                     .retry_after = std::chrono::seconds(1)};
-  if (++queued_ <= most_queued) {
-    turns_.acquire();
-    hashed = hasher_.hash(password);
-    turns_.release();
-  }
-  --queued_;
-  if (!hashed) return hashed.error();
-  return PasswordHash{std::move(*hashed)};
+  std::string hashed = TRY(hasher_.hash(password));
+  return PasswordHash{std::move(hashed)};
 }
 
 bool LinkPasswords::is_ours(const PasswordHash& hash) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <atomic>
-#include <semaphore>
 #include <string_view>
 
 #include "domain/account/password.hpp"
@@ -21,13 +19,7 @@ class LinkPasswords {
   static bool is_ours(const PasswordHash& hash);
 
  private:
-  // Links are made on many threads, and each hash takes a core and 19 MiB.
-  static constexpr int most_hashing = 2;
-  static constexpr int most_queued = 32;
-
   const account::PasswordHasher& hasher_;
-  mutable std::counting_semaphore<most_hashing> turns_{most_hashing};
-  mutable std::atomic<int> queued_ = 0;
 };
 
 }  // namespace tinyhop::link

@@ -29,7 +29,16 @@ inline bool stands_in_for(const Link& earlier, const Link& wanted) {
 }
 
 struct Insertion {
-  enum class Kind { inserted, reused, replayed, code_taken };
+  enum class Kind {
+    inserted,
+    reused,
+    replayed,
+    outgrown,  // Replayed, but of `earlier` there is only the key and the owner: see max_growth.
+    code_taken,
+  };
+
+  // How many bytes more than was sent the replayed links of one insertion may come to.
+  static constexpr std::size_t max_growth = std::size_t{4} << 20U;
 
   Kind kind = Kind::inserted;
   std::optional<Link> earlier{};  // The link that was reused or replayed.

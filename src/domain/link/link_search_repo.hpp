@@ -48,7 +48,7 @@ class LinkSearchRepo {
                                            std::size_t limit) = 0;
 
   // Every link, a step at a time, in order of id.
-  virtual Result<std::vector<Link>> scan(LinkId after, std::size_t limit) = 0;
+  virtual Result<account::Page<Link>> scan(LinkId after, std::size_t limit) = 0;
 
   // In any state.
   virtual Result<std::vector<LinkId>> owned_by(AccountId owner, std::size_t limit) = 0;

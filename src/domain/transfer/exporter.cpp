@@ -18,11 +18,10 @@ Result<Exporter> Exporter::open(TransferRepo& repo, const link::LinkRules& rules
 }
 
 Result<std::vector<link::Link>> Exporter::next() {
-  constexpr std::size_t page_size = 250;
-  for (; !owners_.empty(); owners_.pop_back(), last_.reset()) {
-    auto links = TRY(repo_->page(owners_.back(), last_ ? &*last_ : nullptr, page_size));
+  for (; !owners_.empty(); owners_.pop_back(), last_ = start) {
+    auto links = TRY(repo_->page(owners_.back(), last_));
     if (links.empty()) continue;
-    last_ = links.back();
+    last_ = link::Cursor::at(links.back(), link::Order::newest);
     return links;
   }
   return std::vector<link::Link>();

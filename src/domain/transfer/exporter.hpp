@@ -21,11 +21,13 @@ class Exporter {
   Result<std::vector<link::Link>> next();
 
  private:
+  static constexpr link::Cursor start{.rank = 0};
+
   explicit Exporter(TransferRepo& repo) : repo_(&repo) {}
 
   TransferRepo* repo_;
   std::vector<std::optional<AccountId>> owners_;  // Those still to do, from the back.
-  std::optional<link::Link> last_;
+  link::Cursor last_ = start;
 };
 
 }  // namespace tinyhop::transfer

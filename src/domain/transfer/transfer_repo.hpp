@@ -33,10 +33,10 @@ class TransferRepo {
   // How many links `store` is best given next. More are faster, but keep other writers waiting.
   [[nodiscard]] virtual std::size_t batch_size(bool is_core_contended) const = 0;
 
-  // The links that follow `after`, or the first ones, in an order that edits do not change. In any
-  // state, and anyone's if there is no owner.
+  // The links that follow `after`, a place in the order of creation, which edits do not change. In
+  // any state, and anyone's if there is no owner. As many as an export should hold at once.
   virtual Result<std::vector<link::Link>> page(std::optional<AccountId> owner,
-                                               const link::Link* after, std::size_t limit) = 0;
+                                               link::Cursor after) = 0;
 };
 
 }  // namespace tinyhop::transfer

@@ -11,6 +11,7 @@ const char* name_in_script(limit::Mechanism mechanism) {
   switch (mechanism) {
     case limit::Mechanism::token_bucket: return "bucket";
     case limit::Mechanism::elastic: return "elastic";
+    case limit::Mechanism::share: return "share";
     case limit::Mechanism::sliding_window: break;
   }
   return "window";

@@ -149,11 +149,11 @@ account::Page<link::Link> DbLinkSearchRepo::list(Connection& sql, const LinkFilt
   return read_link_page(sql, {std::move(query.sql), std::move(query.params), limit});
 }
 
-Result<std::vector<link::Link>> DbLinkSearchRepo::scan(LinkId after, std::size_t limit) {
+Result<account::Page<link::Link>> DbLinkSearchRepo::scan(LinkId after, std::size_t limit) {
+  const std::string query =
+      LinkTables::select("links l CROSS JOIN link_totals t") + " AND l.id > $1 ORDER BY l.id";
   return database_.read([&](Connection& sql) {
-    return sql.all(LinkTables::select("links l CROSS JOIN link_totals t") +
-                       " AND l.id > $1 ORDER BY l.id LIMIT $2",
-                   {after, limit}, LinkTables::read);
+    return read_link_page(sql, {query, {after}, limit});
   });
 }
 

@@ -12,7 +12,7 @@ class DbLinkSearchRepo final : public link::LinkSearchRepo {
 
   Result<account::Page<link::Link>> list(const link::LinkFilter& filter, link::Order order,
                                          link::Cursor after, std::size_t limit) override;
-  Result<std::vector<link::Link>> scan(LinkId after, std::size_t limit) override;
+  Result<account::Page<link::Link>> scan(LinkId after, std::size_t limit) override;
   Result<std::vector<LinkId>> owned_by(AccountId owner, std::size_t limit) override;
   Result<std::vector<LinkId>> by_same_creator(LinkId link) override;
   Result<std::vector<std::string>> tags_of(AccountId owner, std::size_t limit) override;

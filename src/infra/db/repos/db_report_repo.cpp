@@ -1,5 +1,8 @@
 #include "infra/db/repos/db_report_repo.hpp"
 
+#include <array>
+
+#include "infra/db/page_reader.hpp"
 #include "infra/db/repos/audit_table.hpp"
 
 namespace tinyhop::db {
@@ -52,12 +55,16 @@ Result<Report> DbReportRepo::find(std::int64_t id) {
 }
 
 Result<account::Page<Report>> DbReportRepo::list(const abuse::ReportQuery& query) {
-  return database_.read([&](Connection& sql) {
-    auto reports = sql.all(select_reports(R"(WHERE reports.state = $1 AND reports.id < $2
-                                             ORDER BY reports.id DESC LIMIT $3)"),
-                           {query.state, query.before, query.size + 1}, read_report);
-    return account::Page<Report>::of(std::move(reports), query.size);
-  });
+  const PageQuery page{
+      select_reports("WHERE reports.state = $1 AND reports.id < $2 ORDER BY reports.id DESC"),
+      {query.state, query.before},
+      static_cast<std::size_t>(query.size)};
+  constexpr std::array<std::string_view, 2> large{"reason", "target"};
+  const auto footprint = [](const Report& report) {
+    return sizeof report + report.reason.size() + report.target.size();
+  };
+  return database_.read(
+      [&](Connection& sql) { return read_page(sql, page, large, read_report, footprint); });
 }
 
 Result<void> DbReportRepo::close(std::int64_t id, abuse::ReportState verdict,

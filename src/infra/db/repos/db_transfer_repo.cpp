@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "infra/db/repos/db_entry_repo.hpp"
+#include "infra/db/repos/link_page.hpp"
 #include "infra/db/repos/visit_tables.hpp"
 
 namespace tinyhop::db {
@@ -115,20 +116,19 @@ void DbTransferRepo::watch_other_writers(Connection& sql) {
   writes_alone_ = std::exchange(data_version_, version) == version;
 }
 
-Result<std::vector<Link>> DbTransferRepo::page(std::optional<AccountId> owner, const Link* after,
-                                               std::size_t limit) {
-  const std::string links = LinkTables::select("links l CROSS JOIN link_totals t");
-  const LinkId id = after != nullptr ? after->id : LinkId::none;
-  const Instant created_at = after != nullptr ? after->created_at : Instant();
-  return database_.read([&](Connection& sql) {
-    if (!owner) {
-      return sql.all(links + " AND l.id > $1 ORDER BY l.id LIMIT $2", {id, limit},
-                     LinkTables::read);
-    }
-    return sql.all(links + R"( AND l.owner_id = $1 AND (l.created_at, l.id) > ($2, $3)
-                               ORDER BY l.created_at, l.id LIMIT $4)",
-                   {owner, created_at, id, limit}, LinkTables::read);
-  });
+Result<std::vector<Link>> DbTransferRepo::page(std::optional<AccountId> owner, link::Cursor after) {
+  PageQuery query{.sql = LinkTables::select("links l CROSS JOIN link_totals t"),
+                  .params = {after.id},
+                  .rows = 250,
+                  .bytes = std::size_t{256} << 10U};
+  if (owner) {
+    query.sql +=
+        " AND l.owner_id = $2 AND (l.created_at, l.id) > ($3, $1) ORDER BY l.created_at, l.id";
+    query.params.insert(query.params.end(), {owner, after.rank});
+  } else {
+    query.sql += " AND l.id > $1 ORDER BY l.id";
+  }
+  return database_.read([&](Connection& sql) { return read_link_page(sql, query).items; });
 }
 
 }  // namespace tinyhop::db

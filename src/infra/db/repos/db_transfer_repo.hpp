@@ -19,8 +19,7 @@ class DbTransferRepo final : public transfer::TransferRepo {
   Result<std::vector<bool>> have_twins(std::span<const link::Link* const> links) override;
   Result<void> store(std::span<const link::Link* const> links) override;
   [[nodiscard]] std::size_t batch_size(bool is_core_contended) const override;
-  Result<std::vector<link::Link>> page(std::optional<AccountId> owner, const link::Link* after,
-                                       std::size_t limit) override;
+  Result<std::vector<link::Link>> page(std::optional<AccountId> owner, link::Cursor after) override;
 
  private:
   void watch_other_writers(Connection& sql);

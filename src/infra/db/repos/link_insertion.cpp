@@ -6,6 +6,8 @@
 
 #include <numeric>
 
+#include "domain/link/footprint.hpp"
+
 namespace tinyhop::db {
 namespace {
 
@@ -105,12 +107,24 @@ class GroupInsertion {
                              {fingerprint}, first_column<LinkId>);
     if (!id) return false;
     if (std::optional<link::Link> earlier = LinkTables::load(sql_, *id)) {
-      outcomes_[member] = {Insertion::Kind::replayed, std::move(earlier)};
+      outcomes_[member] = replay_of(std::move(*earlier), links_[member]->link);
       return true;
     }
     sql_.run("DELETE FROM creation_keys WHERE fingerprint = $1 AND link_id = $2",
              {fingerprint, id});
     return false;
+  }
+
+  Insertion replay_of(link::Link earlier, const link::Link& sent) {
+    // Twice, as lists of values take more room when they are read back.
+    const std::size_t expected = 2 * link::footprint_of(sent);
+    const std::size_t growth = std::max(link::footprint_of(earlier), expected) - expected;
+    if (growth_ + growth > Insertion::max_growth) {
+      return {Insertion::Kind::outgrown,
+              link::Link{.key = earlier.key, .target = sent.target, .owner = earlier.owner}};
+    }
+    growth_ += growth;
+    return {Insertion::Kind::replayed, std::move(earlier)};
   }
 
   bool reuse(std::size_t member) {
@@ -172,6 +186,7 @@ class GroupInsertion {
   const LinkTables& tables_;
   std::span<const NewLink* const> links_;
   std::vector<Insertion> outcomes_{links_.size()};
+  std::size_t growth_ = 0;
 };
 
 }  // namespace

@@ -43,6 +43,7 @@ struct CreationHandlers {
     TRY(creator.admit(call.actor));
     link::LinkRequest request =
         TRY(request_in(Fields::of_body_and_query(call.request, link_request_names())));
+    if (link::sets_password(request.fields)) TRY(call.continue_in(Lane::password));
     const std::string_view key = TRY(idempotency_key_of(call.request));
     return link::LinkCreator::Order{call.actor, std::move(request), key};
   }

@@ -219,12 +219,13 @@ Result<void> Dispatcher::let_in(const http::Request& request, Routed& routed) {
   if (routed.actor) return {};
   account::Actor actor = TRY(admit(request, *routed.match.route));
   actor.address = ports_.proxies.client_of(request);
+  actor.request_size = request.query.size() + request.body.size();
   if (actor.is_user() && actor.caller() != routed.caller) {
     routed.caller = actor.caller();
     routed.has_new_caller = true;
     return Error{Fault::internal, "the request goes on as its account's"};
   }
-  if (actor.is_user()) TRY(ports_.limits.request(actor));
+  if (actor.is_user()) TRY(ports_.limits.request(actor.requester()));
   routed.actor = std::move(actor);
   return {};
 }

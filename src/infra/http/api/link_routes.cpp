@@ -81,7 +81,8 @@ struct LinkHandlers {
   }
 
   Result<http::Response> list(const Call& call) const {
-    const link::LinkQuery query = TRY(link_query_of(call.request));
+    link::LinkQuery query = TRY(link_query_of(call.request));
+    query.is_abandoned = [&] { return call.request.is_abandoned(); };
     const link::LinkPage page = TRY(finder.list(call.actor, query));
     boost::json::object json;
     json["links"] = json_array(page.links, [&](const link::Link& link) { return json_of(link); });
@@ -104,6 +105,7 @@ struct LinkHandlers {
   Result<http::Response> edit(const Call& call) const {
     const link::LinkKey key = TRY(addressed_link(call));
     const link::LinkPatch patch = TRY(link_patch_of(call.request));
+    if (link::sets_password(patch.fields)) TRY(call.continue_in(Lane::password));
     return json_reply(json_of(TRY(links.edit(call.actor, key, patch))));
   }
 

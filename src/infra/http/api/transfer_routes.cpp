@@ -15,8 +15,6 @@ namespace {
 
 using transfer::ExportJob;
 
-constexpr std::int64_t upload_bytes_per_creation = 8192;
-
 struct ExportPull {
   std::shared_ptr<ExportJob> job;
   http::Deferred next;
@@ -39,6 +37,17 @@ class ExportStream final : public http::Stream {
   system::WorkQueue<ExportPull>& queue_;
 };
 
+std::int64_t creations_charged_for(const Call& upload) {
+  if (upload.actor.spans_owners) return 0;
+  return static_cast<std::int64_t>(1 + upload.request.body.size() / limit::bytes_per_unit);
+}
+
+Result<std::size_t> read_and_flush(transfer::ImportJob& job, std::string_view piece, bool is_last) {
+  const std::size_t consumed = TRY(job.read(piece, is_last));
+  TRY(job.flush());
+  return consumed;
+}
+
 class TransferHandlers {
  public:
   explicit TransferHandlers(TransferServices services) : services_(std::move(services)) {}
@@ -52,13 +61,18 @@ class TransferHandlers {
       options.start = TRY(transfer::Layout::from_text(*cursor).in("cursor"));
     }
     const bool more = TRY(fields.flag("more")).value_or(false);
-    TRY(check_upload(call, options.dry_run));
+    if (ascii::lower(call.request.header("Content-Type")).starts_with("multipart/")) {
+      return Error{Fault::unreadable, "send the file itself as the body, not in a form"};
+    }
 
     transfer::ImportReport report;
     const auto job = TRY(transfer::ImportJob::open(
         services_.import, call.actor, options, [&](const auto& remark) { report.add(remark); }));
-    const std::size_t consumed = TRY(job->read(call.request.body, !more));
-    TRY(job->flush());
+    const std::int64_t cost = options.dry_run ? 0 : creations_charged_for(call);
+    TRY(services_.limits.creation(call.actor.requester(), cost));
+    const Result<std::size_t> read = read_and_flush(*job, call.request.body, !more);
+    services_.limits.links_not_made(call.actor.caller(), cost - job->tally().imported);
+    const std::size_t consumed = TRY(read);
     boost::json::object json = std::move(report).json(*job, options.dry_run, rules());
     json["consumed"] = consumed;
     json["next_cursor"] = text_or_null(more ? job->reader().layout().to_text() : "");
@@ -85,15 +99,6 @@ class TransferHandlers {
 
  private:
   [[nodiscard]] const link::LinkRules& rules() const { return services_.import.intake.rules; }
-
-  Result<void> check_upload(const Call& call, bool dry_run) const {
-    if (ascii::lower(call.request.header("Content-Type")).starts_with("multipart/")) {
-      return Error{Fault::unreadable, "send the file itself as the body, not in a form"};
-    }
-    if (dry_run || call.actor.spans_owners) return {};
-    return services_.limits.creation(call.actor,
-                                     1 + std::ssize(call.request.body) / upload_bytes_per_creation);
-  }
 
   void continue_exports(std::span<ExportPull> pulls) const {
     system::lower_thread_priority();

@@ -77,7 +77,8 @@ class YourlsHandler {
   Result<Actor> let_in(const Call& call, const Fields& fields) {
     Actor actor = TRY(identify(call, fields));
     actor.address = call.actor.address;
-    if (actor.is_user()) TRY(services_.limits.request(actor));
+    actor.request_size = call.actor.request_size;
+    if (actor.is_user()) TRY(services_.limits.request(actor.requester()));
     return actor;
   }
 

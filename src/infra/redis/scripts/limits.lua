@@ -102,7 +102,15 @@ function elastic.refund(m)
   m.state.periods[1] = math.max(0, m.state.periods[1] - m.cost)
 end
 
-local mechanisms = {window = window, bucket = bucket, elastic = elastic}
+-- Its limit follows from what others have left of the meter before it, which is the whole.
+local share = setmetatable({}, {__index = window})
+
+function share.narrow(m, whole)
+  local left = whole.limit - whole.used
+  m.limit = m.cost > left and math.huge or math.floor((4 * (left + m.used) + 1) / 5)
+end
+
+local mechanisms = {window = window, bucket = bucket, elastic = elastic, share = share}
 
 local function log_of(book, subject) return book .. ':log:' .. subject end
 
@@ -135,6 +143,7 @@ end
 local function longest_refusal(meters)
   local worst
   for index, m in ipairs(meters) do
+    if m.kind == share then share.narrow(m, meters[index - 1]) end
     local remaining = m.limit - m.used
     if m.cost > remaining then
       local wait = m.cost > m.limit and 2 ^ 53 or m.kind.time_to_free(m, m.cost - remaining)
