@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(tinyhop VERSION 0.1.0 LANGUAGES CXX)
 
 option(TINYHOP_TESTS "Build the unit and contract tests" OFF)

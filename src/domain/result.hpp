@@ -5,7 +5,8 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <variant>
+#include <expected>
+#include <concepts>
 
 namespace tinyhop {
 
@@ -51,26 +52,30 @@ struct Error {
   }
 };
 
-// A value, or the expected failure that stands in its place.
+// A value, or the expected failure that stands in its place. Unlike `std::expected` it is made from
+// a bare `Error`, and throws if it is asked for a value that it lacks.
 template <class T>
 class [[nodiscard]] Result {
  public:
-  template <class U = T>
-  requires std::is_convertible_v<U, T> Result(U&& value)
-      : state_(std::in_place_index<0>, std::forward<U>(value)) {}
-  Result(Error error) : state_(std::in_place_index<1>, std::move(error)) {}
+  Result()
+    requires std::is_void_v<T>
+  = default;
+  template <std::convertible_to<T> U = T>
+    requires(!std::is_void_v<T>)
+  Result(U&& value) : state_(std::in_place, std::forward<U>(value)) {}
+  Result(Error error) : state_(std::unexpect, std::move(error)) {}
 
-  explicit operator bool() const { return state_.index() == 0; }
+  explicit operator bool() const { return state_.has_value(); }
   [[nodiscard]] bool is(Fault fault) const { return !*this && error().fault == fault; }
 
-  T& operator*() & { return std::get<0>(state_); }
-  const T& operator*() const& { return std::get<0>(state_); }
-  T&& operator*() && { return std::get<0>(std::move(state_)); }
-  T* operator->() { return &**this; }
-  const T* operator->() const { return &**this; }
+  template <class Self>
+  decltype(auto) operator*(this Self&& self) {
+    return std::forward<Self>(self).state_.value();
+  }
+  auto* operator->(this auto&& self) { return &*self; }
 
-  [[nodiscard]] const Error& error() const& { return std::get<1>(state_); }
-  [[nodiscard]] Error error() && { return std::get<1>(std::move(state_)); }
+  [[nodiscard]] const Error& error() const& { return state_.error(); }
+  [[nodiscard]] Error error() && { return std::move(state_).error(); }
 
   // The same result, with any failure blamed on the input `field`.
   Result in(std::string field) && {
@@ -79,31 +84,12 @@ class [[nodiscard]] Result {
   }
 
  private:
-  std::variant<T, Error> state_;
-};
-
-template <>
-class [[nodiscard]] Result<void> {
- public:
-  Result() = default;
-  Result(Error error) : error_(std::move(error)) {}
-
-  explicit operator bool() const { return !error_; }
-  [[nodiscard]] bool is(Fault fault) const { return error_ && error_->fault == fault; }
-
-  void operator*() const {}
-
-  [[nodiscard]] const Error& error() const& { return error_.value(); }
-  [[nodiscard]] Error error() && { return std::move(error_).value(); }
-
- private:
-  std::optional<Error> error_;
+  std::expected<T, Error> state_;
 };
 
 }  // namespace tinyhop
 
 // The value of a Result, or else a return of its error from the calling function.
-// Keep it out of braced initialisers: GCC 12 leaks the members built before an early return.
 #define TRY(...)                                           \
   __extension__({                                          \
     auto try_result = (__VA_ARGS__);                       \

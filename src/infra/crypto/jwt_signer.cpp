@@ -1,41 +1,49 @@
 #include "infra/crypto/jwt_signer.hpp"
 
-#include <jwt/jwt.hpp>
+#include <boost/json.hpp>
+
+#include <utility>
+
+#include "infra/crypto/base64.hpp"
 
 namespace tinyhop::crypto {
+namespace {
+
+std::string token_part(const boost::json::object& members) {
+  const std::string text = boost::json::serialize(members);
+  return to_base64(std::as_bytes(std::span(text)), Base64::url);
+}
+
+}  // namespace
 
 std::string JwtSigner::sign(const account::Claims& claims) const {
-  jwt::jwt_object token{jwt::params::algorithm(jwt::algorithm::HS256),
-                        jwt::params::secret(secret_)};
-  token.add_claim("sub", std::to_string(static_cast<std::int64_t>(claims.user)));
-  token.add_claim("epoch", claims.epoch);
-  token.add_claim("exp", claims.expires_at.time_since_epoch().count());
-  token.add_claim("sid", claims.session);
-  return token.signature();
+  const std::string content = token_part({{"alg", "HS256"}, {"typ", "JWT"}}) + '.' +
+                              token_part({{"epoch", claims.epoch},
+                                          {"exp", claims.expires_at.time_since_epoch().count()},
+                                          {"sid", claims.session},
+                                          {"sub", std::to_string(std::to_underlying(claims.user))}});
+  return content + '.' + signature_of(content);
 }
 
+// Nothing of a token is parsed until its signature has shown that `sign` made it.
 std::optional<account::Claims> JwtSigner::read(std::string_view token) const {
-  if (!is_signed(token)) return std::nullopt;
-  const jwt::jwt_object decoded = jwt::decode(
-      std::string(token), jwt::params::algorithms({"HS256"}), jwt::params::verify(false));
-  const jwt::jwt_payload& payload = decoded.payload();
-  const std::chrono::seconds expiry(payload.get_claim_value<std::int64_t>("exp"));
-  return account::Claims{AccountId{std::stoll(payload.get_claim_value<std::string>("sub"))},
-                         payload.get_claim_value<std::int64_t>("epoch"),
-                         std::chrono::sys_seconds(expiry),
-                         payload.get_claim_value<std::int64_t>("sid")};
+  const std::size_t dot = token.rfind('.');
+  if (dot == std::string_view::npos) return std::nullopt;
+  const std::string_view content = token.substr(0, dot);
+  if (!hasher_.equal(signature_of(content), token.substr(dot + 1))) return std::nullopt;
+
+  const boost::json::value payload =
+      boost::json::parse(from_base64(content.substr(content.find('.') + 1), Base64::url).value());
+  return account::Claims{
+      .user = AccountId{std::stoll(std::string(payload.at("sub").as_string()))},
+      .epoch = payload.at("epoch").as_int64(),
+      .expires_at = std::chrono::sys_seconds(std::chrono::seconds(payload.at("exp").as_int64())),
+      .session = payload.at("sid").as_int64()};
 }
 
-// The library's own check parses a token before trusting it, reads the system's clock, and compares
-// signatures in variable time.
-bool JwtSigner::is_signed(std::string_view token) const {
-  const std::size_t dot = token.rfind('.');
-  if (dot == std::string_view::npos) return false;
-  const Digest mac = hasher_.hmac(secret_, token.substr(0, dot));
-  std::string expected =
-      jwt::base64_encode(reinterpret_cast<const char*>(mac.bytes.data()), mac.bytes.size());
-  expected.resize(jwt::base64_uri_encode(expected.data(), expected.size()));
-  return hasher_.equal(expected, token.substr(dot + 1));
+std::string JwtSigner::signature_of(std::string_view content) const {
+  const Digest mac = hasher_.hmac(secret_, content);
+  return to_base64(std::as_bytes(std::span(mac.bytes)), Base64::url);
 }
 
 }  // namespace tinyhop::crypto

@@ -15,7 +15,7 @@ class JwtSigner final : public account::TokenSigner {
   [[nodiscard]] std::optional<account::Claims> read(std::string_view token) const override;
 
  private:
-  [[nodiscard]] bool is_signed(std::string_view token) const;
+  [[nodiscard]] std::string signature_of(std::string_view content) const;
 
   const Hasher& hasher_;
   std::string secret_;

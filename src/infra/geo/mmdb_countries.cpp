@@ -12,7 +12,6 @@
 #include "infra/system/mapping_watch.hpp"
 
 namespace tinyhop::geo {
-namespace {
 
 // Enough to tell that a file has changed. All zeros if there is none.
 struct FileStamp {
@@ -30,8 +29,6 @@ struct FileStamp {
   off_t size;
   std::pair<time_t, long> written_at;
 };
-
-}  // namespace
 
 class MmdbFile {
  public:

@@ -56,7 +56,7 @@ void lift_nested_limits(json::object& link) {
     }
   }
   if (const json::value* visits = link.if_contains("visitsSummary")) {
-    json::error_code absent;
+    boost::system::error_code absent;
     if (const json::value* total = visits->find_pointer("/total", absent)) {
       link.emplace("visits", json::value(*total));
     }
@@ -227,7 +227,7 @@ Result<void> FileReader::on_cells(std::span<const std::string> cells) {
 Result<void> FileReader::on_json(std::string_view text) {
   if (!utf8::is_valid(text)) return refuse(not_utf8().detail);
   json::monotonic_resource memory(4 * text.size());
-  json::error_code error;
+  boost::system::error_code error;
   json::value value = json::parse(text, error, &memory, {.allow_trailing_commas = true});
   if (error) return refuse("the row is not valid JSON: " + error.message());
   json::object* object = value.if_object();

@@ -48,7 +48,7 @@ bool is_list(std::span<const std::string_view> lines) {
 
 // Such a line is a row, even if it has an array that is named as a document's is.
 bool is_json_link(std::string_view line, const ColumnMap& map) {
-  boost::json::error_code unreadable;  // Then it is null.
+  boost::system::error_code unreadable;  // Then it is null.
   const boost::json::value value = boost::json::parse(line, unreadable);
   if (!value.is_object()) return false;
   std::vector<std::string> names;

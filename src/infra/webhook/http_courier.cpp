@@ -1,28 +1,19 @@
 #include "infra/webhook/http_courier.hpp"
 
 #include <fmt/core.h>
-#include <sodium/utils.h>
+#include "infra/crypto/base64.hpp"
 
 namespace tinyhop::webhook {
 namespace {
 
-constexpr int base64_variant = sodium_base64_VARIANT_ORIGINAL;
-
 Result<std::string> signing_key_of(std::string_view secret) {
-  secret.remove_prefix(secret.find('_') + 1);
-  std::string key(secret.size(), '\0');
-  std::size_t length = 0;
-  if (sodium_base642bin(reinterpret_cast<unsigned char*>(key.data()), key.size(), secret.data(),
-                        secret.size(), nullptr, &length, nullptr, base64_variant) != 0) {
-    return Error{Fault::internal, "the stored secret is damaged"};
-  }
-  return key.substr(0, length);
+  auto key = crypto::from_base64(secret.substr(secret.find('_') + 1), crypto::Base64::standard);
+  if (!key) return Error{Fault::internal, "the stored secret is damaged"};
+  return *std::move(key);
 }
 
 std::string signature_of(const Digest& digest) {
-  std::array<char, sodium_base64_ENCODED_LEN(sizeof digest.bytes, base64_variant)> text{};
-  return std::string("v1,") + sodium_bin2base64(text.data(), text.size(), digest.bytes.data(),
-                                                digest.bytes.size(), base64_variant);
+  return "v1," + crypto::to_base64(std::as_bytes(std::span(digest.bytes)), crypto::Base64::standard);
 }
 
 }  // namespace

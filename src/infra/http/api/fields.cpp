@@ -47,7 +47,7 @@ Result<json::object> parse_json_object(std::string_view body) {
     return Error{Fault::too_large,
                  "the JSON has more than " + std::to_string(max_json_values) + " values"};
   }
-  json::error_code error;
+  boost::system::error_code error;
   json::value value = json::parse(body, error, {}, {.max_depth = max_json_depth});
   if (error == json::error::too_deep) {
     return Error{Fault::unreadable,

@@ -34,7 +34,7 @@ Result<std::vector<T>> read_objects(const Fields& fields, const std::string& nam
   if (list == nullptr) return items;
   boost::json::value parsed;
   if (list->is_string()) {
-    boost::json::error_code unreadable;  // Then it is null, which is no list.
+    boost::system::error_code unreadable;  // Then it is null, which is no list.
     parsed = boost::json::parse(list->get_string(), unreadable);
     list = &parsed;
   }
