@@ -1,7 +1,8 @@
 FROM debian:12-slim AS build
 WORKDIR /source
-COPY scripts/install_packages.sh scripts/packages.txt scripts/
-RUN scripts/install_packages.sh build package
+COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
+COPY scripts/install_packages.sh scripts/packages.txt scripts/toolchain.sh scripts/
+RUN scripts/install_packages.sh build package && scripts/toolchain.sh gcc cmake
 COPY . .
 RUN ./dev package && mkdir /image && tar -xf build/package/tinyhop-rootfs.tar.gz -C /image
 

@@ -2,6 +2,7 @@
 # Usage: in_debian.sh SUITE FOLDER COMMAND...
 # Runs a command in a copy of this checkout, on a minimal Debian, such as trixie, that is kept in
 # FOLDER. It needs root. Mounts and processes have their own namespaces, and end with the command.
+# The system is lent the host's micromamba, with which ./dev gets its toolchain there.
 set -euo pipefail
 export LC_ALL=C
 
@@ -10,6 +11,12 @@ suite=$1
 root=$(realpath --canonicalize-missing "$2")
 # What packages.txt has named on this system. The file also marks the folder as this script's.
 named=$root/tinyhop-packages
+certificates=/etc/host-certificates.crt
+
+if ! micromamba=$(command -v "${MAMBA_EXE:-micromamba}"); then
+  echo "Put micromamba on the PATH: the compiler of Debian $suite is too old for tinyhop." >&2
+  exit 1
+fi
 
 # Where this host's apt gets Debian. On another system it is nothing, and debootstrap chooses.
 mirror() {
@@ -41,9 +48,10 @@ bootstrap() {
   named_now >"$named"
 }
 
-# So that apt and npm reach their registries as they do on the host.
+# So that apt, npm and micromamba reach their registries as they do on the host.
 copy_network_settings() {
   cp --dereference /etc/resolv.conf /etc/hosts "$root/etc"
+  cp "${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}" "$root$certificates"
   apt-config dump | sed -nE '/^Acquire::(https?::Proxy|Check-)/p' >"$root/etc/apt/apt.conf.d/99host"
   if [[ -d /usr/local/share/ca-certificates ]]; then
     cp -r --dereference /usr/local/share/ca-certificates "$root/usr/local/share"
@@ -71,6 +79,7 @@ flock "$lock"
 
 bootstrap
 copy_network_settings
+install "$micromamba" "$root/usr/local/bin/micromamba"
 # Compared by content, so that exactly the changed files look new to the build that is kept there.
 rsync --recursive --links --perms --checksum --delete --exclude={.git,/build,node_modules} \
   "$source/" "$root/source"
@@ -78,5 +87,6 @@ rsync --recursive --links --perms --checksum --delete --exclude={.git,/build,nod
 variables='(https?|no)_proxy|npm_config_registry|CMAKE_BUILD_PARALLEL_LEVEL|TEST_SEED'
 mapfile -t passed < <(env | grep -iE "^($variables)=")
 exec unshare --mount --pid --fork --kill-child \
-  env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin:/sbin:/bin "${passed[@]}" \
+  env -i HOME=/root LANG=C.UTF-8 PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin "${passed[@]}" \
+  MAMBA_SSL_VERIFY=$certificates NODE_EXTRA_CA_CERTS=$certificates \
   bash -euc "$(declare -f enter); enter \"\$@\"" enter "$root" "${@:3}"

@@ -16,7 +16,7 @@ from pathlib import Path
 
 CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
 TIDY = [
-    "clang-tidy-16",
+    "clang-tidy-22",
     "--quiet",
     f"--config-file={CONFIG}",
     "--extra-arg=-Wno-unknown-warning-option",  # The commands are GCC's.
@@ -38,8 +38,14 @@ class Unit:
         rule = subprocess.check_output(arguments, cwd=self.directory, text=True)
         return [Path(self.directory, name) for name in shlex.split(rule.replace("\\\n", ""))[1:]]
 
+    def tidy(self) -> list[str]:
+        """Left to itself, clang-tidy takes the standard library of the system's GCC."""
+        compiler = shlex.split(self.command)[0]
+        libgcc = subprocess.check_output([compiler, "-print-libgcc-file-name"], text=True)
+        return [*TIDY, f"--extra-arg=--gcc-install-dir={Path(libgcc.strip()).resolve().parent}"]
+
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(shlex.join([*TIDY, self.command]).encode())
+        digest = hashlib.sha256(shlex.join([*self.tidy(), self.command]).encode())
         for path in [CONFIG, *self.inputs()]:
             digest.update(path.read_bytes())
         return digest.hexdigest()
@@ -53,7 +59,7 @@ def check(unit: Unit, build: Path) -> bool:
         return True
 
     start = time.monotonic()
-    run = subprocess.run([*TIDY, f"-p={build}", unit.file], capture_output=True, text=True)
+    run = subprocess.run([*unit.tidy(), f"-p={build}", unit.file], capture_output=True, text=True)
     passed = run.returncode == 0
     verdict = f"{'passed' if passed else 'FAILED'} in {time.monotonic() - start:.0f}s"
     print(f"{run.stdout}{run.stderr}{name}: {verdict}", flush=True)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Follows the README on a system that may have nothing installed: `./dev test deep debian13` runs it.
+# Follows the README on a system that may have nothing but micromamba.
+# `./dev test deep debian12` and `debian13` run it.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 MODULE = Path(__file__).parents[2] / "cmake" / "unity.cmake"
 PROJECT = f"""
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(example CXX)
 include({MODULE})
 file(GLOB_RECURSE sources src/*.cpp)
