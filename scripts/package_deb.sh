@@ -18,6 +18,7 @@ root=debian/tmp
 documents=$root/usr/share/doc/tinyhop
 
 DESTDIR=$root cmake --install "$build" --prefix /usr --strip >/dev/null
+"$source/scripts/bundle_runtime.sh" "$root/usr"
 gzip -9n "$root/usr/share/man/man1/tinyhop.1"
 install -Dm644 -t "$root/etc/tinyhop" debian/tinyhop.toml
 install -Dm644 -t "$root/lib/systemd/system" debian/tinyhop.service
@@ -30,6 +31,9 @@ echo /etc/tinyhop/tinyhop.toml >"$root/DEBIAN/conffiles"
 # dpkg's tools take the version from a changelog.
 printf 'tinyhop (%s) stable; urgency=low\n\n  * Built from source.\n\n -- tinyhop <>  %s\n' \
   "$version" "$(date -R)" >debian/changelog
-dpkg-shlibdeps --warnings=0 "$root/usr/bin/tinyhop"
+# They would otherwise ask gcc, which may be absent or not Debian's.
+DEB_HOST_ARCH=$(dpkg --print-architecture)
+export DEB_HOST_ARCH
+dpkg-shlibdeps --warnings=0 "$root/usr/bin/tinyhop" "$root"/usr/lib/tinyhop/*
 dpkg-gencontrol
 dpkg-deb --root-owner-group --build "$root" "$output" >&2

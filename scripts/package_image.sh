@@ -16,6 +16,8 @@ trap 'rm -rf "$root"' EXIT
 cd "$root"
 
 install -D --strip "$binary" usr/bin/tinyhop
+# The loader cannot follow a relative run path without /proc.
+"$source/scripts/bundle_runtime.sh" "$root/usr" /usr/lib/tinyhop
 install -Dm644 -t etc/tinyhop "$source/deploy/image/tinyhop.toml"
 mkdir -p usr/share/doc/tinyhop
 "$source/scripts/copyright.sh" >usr/share/doc/tinyhop/copyright
@@ -24,8 +26,9 @@ echo "tinyhop:x:$user:" >etc/group
 install -dm1777 tmp
 install -dm700 data
 
-mapfile -t libraries < <(ldd "$binary" | grep -o '/[^ ]*')
-cp --parents --dereference "${libraries[@]}" /etc/ssl/certs/ca-certificates.crt .
+mapfile -t libraries < <(ldd "$binary" | grep -vF "$(ls usr/lib/tinyhop)" | grep -o '/[^ ]*')
+cp --parents --dereference "${libraries[@]}" /etc/ssl/certs/ca-certificates.crt \
+  /usr/share/common-licenses/GPL-3 .
 tar -C / -c --exclude={posix,right,localtime} usr/share/zoneinfo | tar -x
 
 # For each package that a file came from: its licence, and its version where scanners look for it.

@@ -1,5 +1,6 @@
 """Each way of installing, made from the build under test and run away from the checkout."""
 
+import os
 import re
 import shlex
 import subprocess
@@ -13,6 +14,7 @@ from harness import Tinyhop
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite]
 
 ROOT = Path(__file__).parents[2]
+RUNTIME = "libgcc_s.so.1", "libstdc++.so.6"
 
 
 def output_of(*command):
@@ -43,12 +45,32 @@ def serves_links_and_pages(server):
 
 def credits_header_only_libraries(root):
     notices = (root / "usr/share/doc/tinyhop/copyright").read_text()
-    for holder in "University of Cincinnati", "Niels Lohmann", "Mapbox":
+    for holder in "University of Cincinnati", "Mapbox":
         assert holder in notices
+
+
+def carries_the_compilers_runtime(root, run_path):
+    libraries = [root / "usr/lib/tinyhop" / name for name in RUNTIME]
+    binary = root / "usr/bin/tinyhop"
+    assert output_of("patchelf", "--print-rpath", binary).strip() == run_path
+    assert sorted(file for name in RUNTIME for file in root.rglob(name)) == libraries
+    assert "Runtime\nLibrary Exception" in (root / "usr/share/doc/tinyhop/copyright").read_text()
+    compiler = output_of(os.environ.get("CXX", "c++"), "-print-libgcc-file-name").strip()
+    for file in binary, *libraries:
+        assert ".symtab" not in output_of("readelf", "--sections", file)
+        for folder in ROOT, Path(compiler).resolve().parent:
+            assert bytes(folder) + b"/" not in file.read_bytes()
+
+
+def runs_on_the_carried_runtime(server, root):
+    mapped = Path(f"/proc/{server.process.pid}/maps").read_text()
+    loaded = set(re.findall(r"/.*/lib(?:stdc\+\+|gcc_s)\..*", mapped))
+    assert loaded == {str(root.resolve() / "usr/lib/tinyhop" / name) for name in RUNTIME}
 
 
 def test_cmake_install(binary, tmp_path):
     output_of("cmake", "--install", binary.parent, "--prefix", tmp_path / "prefix")
+    output_of(ROOT / "scripts/bundle_runtime.sh", tmp_path / "prefix")
     with Tinyhop(tmp_path / "prefix/bin/tinyhop", tmp_path) as tinyhop:
         serves_links_and_pages(tinyhop.start())
         manual = tmp_path / "prefix/share/man/man1/tinyhop.1"
@@ -61,10 +83,12 @@ def test_cmake_install(binary, tmp_path):
 def test_the_debian_package(binary, tmp_path):
     output_of(ROOT / "scripts/package_deb.sh", binary.parent, tmp_path)
     [package] = tmp_path.glob("tinyhop_*.deb")
-    assert "libsqlite3-0" in output_of("dpkg-deb", "--field", package, "Depends")
+    depends = output_of("dpkg-deb", "--field", package, "Depends")
+    assert "libsqlite3-0" in depends and "libstdc++" not in depends
     root = tmp_path / "root"
     output_of("dpkg-deb", "--extract", package, root)
     credits_header_only_libraries(root)
+    carries_the_compilers_runtime(root, "$ORIGIN/../lib/tinyhop")
     assert "URL shortener" in output_of("man", "-l", root / "usr/share/man/man1/tinyhop.1.gz")
     unit = root / "lib/systemd/system/tinyhop.service"
     output_of("systemd-analyze", "security", "--offline=true", "--threshold=20", unit)
@@ -76,6 +100,7 @@ def test_the_debian_package(binary, tmp_path):
         limits = {"limits.lookups_per_minute": 1}
         server = tinyhop.start({"database.url": "sqlite:own.db"} | limits)
         serves_links_and_pages(server)
+        runs_on_the_carried_runtime(server, root)
         for visitor in "192.0.2.1", "192.0.2.2":  # Told apart only if the proxy is trusted.
             proxy = server.public.with_headers({"X-Forwarded-For": visitor})
             proxy.get("/api/v1/resolve/books").expect(200)
@@ -90,11 +115,14 @@ def test_the_images_file_system(binary, tmp_path):
     root.mkdir()
     output_of("tar", "--extract", "--no-same-owner", "--file", archive, "--directory", root)
     credits_header_only_libraries(root)
+    carries_the_compilers_runtime(root, "/usr/lib/tinyhop")
 
     as_its_user = ["--user", "--map-user=65532", "--map-group=65532"]
     program = launcher(tmp_path, "unshare", *as_its_user, f"--root={root}", "/usr/bin/tinyhop")
     with Tinyhop(program, tmp_path) as tinyhop:
-        serves_links_and_pages(tinyhop.start())
+        server = tinyhop.start()
+        serves_links_and_pages(server)
+        runs_on_the_carried_runtime(server, root)
     assert (root / "data/tinyhop.db").exists()
 
 
