@@ -35,5 +35,6 @@ endif()
 
 find_program(MOLD mold)
 if(MOLD)
-  add_link_options($<$<CONFIG:Debug>:-fuse-ld=mold>)
+  # Debian 13's mold cannot read the script through which GCC 16 links libatomic.
+  add_link_options("$<$<CONFIG:Debug>:-fuse-ld=mold;$<$<CXX_COMPILER_ID:GNU>:-fno-link-libatomic>>")
 endif()

@@ -12,7 +12,7 @@
 #include <system_error>
 #include <vector>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::bench {
 namespace {

@@ -29,7 +29,7 @@ Result<void> time_generators(const char* database_url) {
   settings.generator = {.length = 7, .key = "a key for timing only", .pool_order = "random"};
   SilentLog log;
   const auto core = TRY(Core::open(settings, log, db::IfMissing::create));
-  const auto target = link::Target::trusted("https://example.org/articles/2027/a-typical-address");
+  const auto target = url::Target::trusted("https://example.org/articles/2027/a-typical-address");
 
   for (const std::string type : {"simple", "secure", "counter", "feistel", "hash", "pool"}) {
     settings.generator.type = type;

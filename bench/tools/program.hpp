@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 // What the tools share as programs: `name=value` arguments in, one line of JSON out.
 namespace tinyhop::bench {

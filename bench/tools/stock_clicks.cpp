@@ -6,8 +6,8 @@
 
 #include "domain/visit/record/visit_buffer.hpp"
 #include "infra/db/open.hpp"
-#include "infra/db/repos/db_fold_repo.hpp"
-#include "infra/db/repos/db_journal_repo.hpp"
+#include "infra/db/repos/visit/db_fold_repo.hpp"
+#include "infra/db/repos/visit/db_journal_repo.hpp"
 #include "infra/log/stream_log.hpp"
 #include "infra/system/system_clock.hpp"
 #include "tools/program.hpp"

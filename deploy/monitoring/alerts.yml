@@ -47,6 +47,12 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is losing clicks"
 
+      - alert: TinyhopStatisticsUnreadable
+        expr: sum by (instance) (increase(tinyhop_statistics_unreadable_total[1h])) > 0
+        labels: { service: tinyhop, severity: ticket }
+        annotations:
+          summary: "{{ $labels.instance }} has met statistics that it cannot read"
+
       - alert: TinyhopRedisDown
         expr: tinyhop_redis_up == 0
         for: 5m

@@ -74,6 +74,19 @@ tests:
           - exp_labels: { instance: a, service: tinyhop, severity: page }
             exp_annotations: { summary: a is losing clicks }
 
+  - name: a segment that is set aside
+    interval: 1m
+    input_series:
+      - series: 'tinyhop_statistics_unreadable_total{instance="a",effect="segment_set_aside"}'
+        values: 0x5 1x5
+    alert_rule_test:
+      - { alertname: TinyhopStatisticsUnreadable, eval_time: 4m }
+      - alertname: TinyhopStatisticsUnreadable
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { instance: a, service: tinyhop, severity: ticket }
+            exp_annotations: { summary: a has met statistics that it cannot read }
+
   - name: Redis going away
     interval: 1m
     input_series:

@@ -8,7 +8,7 @@
 #include "app/settings/describe.hpp"
 #include "app/settings/load.hpp"
 #include "app/version.hpp"
-#include "domain/utf8.hpp"
+#include "domain/base/utf8.hpp"
 #include "infra/log/stream_log.hpp"
 
 namespace tinyhop::app {

@@ -2,14 +2,14 @@
 
 #include <sstream>
 
+#include "domain/abuse/ban_filter.hpp"
 #include "domain/abuse/bans.hpp"
-#include "domain/abuse/live_screen.hpp"
 #include "domain/abuse/reports.hpp"
 #include "domain/limit/policy.hpp"
-#include "infra/db/repos/db_ban_repo.hpp"
-#include "infra/db/repos/db_entry_repo.hpp"
-#include "infra/db/repos/db_report_repo.hpp"
-#include "infra/db/repos/db_screen_repo.hpp"
+#include "infra/db/repos/abuse/db_ban_repo.hpp"
+#include "infra/db/repos/abuse/db_report_repo.hpp"
+#include "infra/db/repos/abuse/db_restriction_repo.hpp"
+#include "infra/db/repos/redirect/db_entry_repo.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/store.hpp"
 
@@ -23,13 +23,14 @@ using testing::must;
 class AbuseStore : public testing::StoreTest {
  protected:
   AbuseStore() {
-    other.changes.subscribe(screen_there);
-    must(screen_there.reload());
+    other.changes.subscribe(filter_there);
+    must(filter_there.reload());
   }
 
   bool is_barred_there(const std::string& host) {
     must(other.database.feed().poll());
-    return screen_there.check({}, link::Target::trusted("https://" + host)) != link::Bar::none;
+    return filter_there.check({}, url::Target::trusted("https://" + host)) !=
+           url::Restriction::none;
   }
 
   Result<LoadTally> load(const std::string& text, const account::Actor& actor) {
@@ -67,7 +68,7 @@ class AbuseStore : public testing::StoreTest {
 
   account::Actor admin = account::Actor::command_line();
   text::LibraryUnicode unicode;
-  link::TargetParser targets{unicode, {"https"}};
+  url::TargetParser targets{unicode, {"https"}};
   limit::Unlimited limits;
   db::DbBanRepo ban_repo{database};
   db::DbReportRepo report_repo{database};
@@ -78,8 +79,8 @@ class AbuseStore : public testing::StoreTest {
   Reports reports{report_repo, clock};
 
   testing::Instance other{scratch, clock};
-  db::DbScreenRepo screen_repo{other.database};
-  LiveScreen screen_there{screen_repo, targets, {}};
+  db::DbRestrictionRepo restriction_repo{other.database};
+  BanFilter filter_there{restriction_repo, targets, {}};
 };
 
 TEST_F(AbuseStore, ABanAndItsLiftingReachAnotherInstanceAndTheAuditLog) {
@@ -97,7 +98,7 @@ TEST_F(AbuseStore, ABlocklistOfManyStepsIsBannedWholeAndLoadingItAgainChangesNot
   std::string text = "not a host\n";
   for (int host = 0; host < count; ++host) text += 'h' + std::to_string(host) + ".example\n";
   EXPECT_THAT(must(load(text, admin)), FieldsAre(count + 1, count, 0, 1));
-  const HostSet stored = must(screen_repo.banned_hosts());
+  const HostSet stored = must(restriction_repo.banned_hosts());
   for (int host = 0; host < count; ++host) {
     ASSERT_TRUE(stored.covers('h' + std::to_string(host) + ".example")) << host;
   }

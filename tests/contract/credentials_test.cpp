@@ -8,75 +8,77 @@ using ::testing::IsEmpty;
 using testing::message_of;
 using testing::must;
 
-using Gates = AccountStoreTest;
+using Authenticators = AccountStoreTest;
 using Passwords = AccountStoreTest;
 using ApiKeys = AccountStoreTest;
 using OneTimeTickets = AccountStoreTest;
 
-TEST_F(Gates, LetAnAdminSpanOwnersOnlyAtTheAdminListener) {
+TEST_F(Authenticators, LetAnAdminSpanOwnersOnlyAtTheAdminListener) {
   const std::string key = key_of("root");
-  EXPECT_TRUE(must(gate.authenticate(key)).is_admin);
-  EXPECT_FALSE(must(gate.authenticate(key)).spans_owners);
-  EXPECT_TRUE(must(admin_gate.authenticate(key)).spans_owners);
+  EXPECT_TRUE(must(authenticator.authenticate(key)).is_admin);
+  EXPECT_FALSE(must(authenticator.authenticate(key)).spans_owners);
+  EXPECT_TRUE(must(admin_authenticator.authenticate(key)).spans_owners);
   amend("root", {.admin = false});
-  EXPECT_THAT(message_of(admin_gate.authenticate(key)), HasSubstr("admins only"));
+  EXPECT_THAT(message_of(admin_authenticator.authenticate(key)), HasSubstr("admins only"));
   EXPECT_TRUE(admin_sign_in.token({}, "ana", first_password).is(Fault::forbidden));
 }
 
-TEST_F(Gates, TakeOnlyTheirOwnTokens) {
+TEST_F(Authenticators, TakeOnlyTheirOwnTokens) {
   const std::string admin_token = must(admin_sign_in.token({}, "root", first_password)).token;
-  EXPECT_TRUE(admin_gate.authenticate(admin_token));
-  EXPECT_TRUE(gate.authenticate(admin_token).is(Fault::unauthenticated));
-  EXPECT_TRUE(admin_gate.authenticate(token_of("root")).is(Fault::unauthenticated));
+  EXPECT_TRUE(admin_authenticator.authenticate(admin_token));
+  EXPECT_TRUE(authenticator.authenticate(admin_token).is(Fault::unauthenticated));
+  EXPECT_TRUE(admin_authenticator.authenticate(token_of("root")).is(Fault::unauthenticated));
 }
 
-TEST_F(Gates, TakeManageTokensOnlyAtThePublicListener) {
+TEST_F(Authenticators, TakeManageTokensOnlyAtThePublicListener) {
   const std::string token = manage_tokens.issue(LinkId{9});
-  const Actor holder = must(gate.authenticate(token));
+  const Actor holder = must(authenticator.authenticate(token));
   EXPECT_EQ(holder.managed_link, LinkId{9});
   EXPECT_FALSE(holder.is_user());
-  EXPECT_TRUE(admin_gate.authenticate(token).is(Fault::unauthenticated));
+  EXPECT_TRUE(admin_authenticator.authenticate(token).is(Fault::unauthenticated));
 }
 
-TEST_F(Gates, RefuseWhatIsNoCredential) {
+TEST_F(Authenticators, RefuseWhatIsNoCredential) {
   for (const char* text : {"", "th_", "th_unknown", "thm_1_x", "a.b.c", "..", "\xff.\xff.\xff"}) {
-    EXPECT_TRUE(gate.authenticate(text).is(Fault::unauthenticated)) << text;
+    EXPECT_TRUE(authenticator.authenticate(text).is(Fault::unauthenticated)) << text;
   }
 }
 
-TEST_F(Gates, RefuseATokenFromTheMomentItExpires) {
+TEST_F(Authenticators, RefuseATokenFromTheMomentItExpires) {
   const std::string token = token_of("ana");
   clock.advance(lifetime - Duration(1));
-  EXPECT_TRUE(gate.authenticate(token));
+  EXPECT_TRUE(authenticator.authenticate(token));
   clock.advance(Duration(1));
-  EXPECT_THAT(message_of(gate.authenticate(token)), HasSubstr("expired"));
+  EXPECT_THAT(message_of(authenticator.authenticate(token)), HasSubstr("expired"));
 }
 
-TEST_F(Gates, ShutOutLockedAndSuspendedUsersAtOnceAndReviveOnlyTheirKeys) {
+TEST_F(Authenticators, ShutOutLockedAndSuspendedUsersAtOnceAndReviveOnlyTheirKeys) {
   const std::string key = key_of("ana");
-  for (const Amendment& bar : {Amendment{.locked = true}, Amendment{.suspended = true}}) {
+  for (const AccountPatch& restriction :
+       {AccountPatch{.locked = true}, AccountPatch{.suspended = true}}) {
     const std::string token = token_of("ana");
-    ASSERT_TRUE(gate.authenticate(key) && gate.authenticate(token));
-    amend("ana", bar);
-    EXPECT_THAT(message_of(gate.authenticate(key)), HasSubstr(bar.locked ? "locked" : "suspended"));
-    EXPECT_FALSE(gate.authenticate(token));
+    ASSERT_TRUE(authenticator.authenticate(key) && authenticator.authenticate(token));
+    amend("ana", restriction);
+    EXPECT_THAT(message_of(authenticator.authenticate(key)),
+                HasSubstr(restriction.locked ? "locked" : "suspended"));
+    EXPECT_FALSE(authenticator.authenticate(token));
     EXPECT_TRUE(sign_in.token({}, "ana", first_password).is(Fault::forbidden));
     amend("ana", {.locked = false, .suspended = false});
-    EXPECT_TRUE(gate.authenticate(key));
-    EXPECT_FALSE(gate.authenticate(token));
+    EXPECT_TRUE(authenticator.authenticate(key));
+    EXPECT_FALSE(authenticator.authenticate(token));
   }
 }
 
-TEST_F(Gates, DoNotTakeANewUserForADeletedNamesake) {
+TEST_F(Authenticators, DoNotTakeANewUserForADeletedNamesake) {
   const std::string key = key_of("ben");
   const std::string token = token_of("ben");
-  must(roster.remove_user(console, "ben"));
+  must(account_admin.remove_user(console, "ben"));
   add("ben");
-  EXPECT_TRUE(gate.authenticate(key).is(Fault::unauthenticated));
-  EXPECT_TRUE(gate.authenticate(token).is(Fault::unauthenticated));
+  EXPECT_TRUE(authenticator.authenticate(key).is(Fault::unauthenticated));
+  EXPECT_TRUE(authenticator.authenticate(token).is(Fault::unauthenticated));
 }
 
-TEST_F(Gates, ReportAnOutageAsAnOutage) {
+TEST_F(Authenticators, ReportAnOutageAsAnOutage) {
   struct UnreachableKeys final : KeyRepo {
     static Error down() { return {Fault::unavailable, "down"}; }
     Result<std::optional<ApiKey>> find(const Digest&) override { return down(); }
@@ -86,14 +88,14 @@ TEST_F(Gates, ReportAnOutageAsAnOutage) {
     }
     Result<void> remove(const ApiKey&, const AuditEntry&) override { return down(); }
   } unreachable;
-  Gate cut_off(Listener::public_, signer,
-               {account_repo, unreachable, team_repo, session_repo, manage_tokens, parts.random,
-                hasher, clock, lifetime, lifetime});
+  Authenticator cut_off(Listener::public_, signer,
+                        {account_repo, unreachable, team_repo, session_repo, manage_tokens,
+                         parts.random, hasher, clock, lifetime, lifetime});
   EXPECT_TRUE(cut_off.authenticate(key_of("ana")).is(Fault::unavailable));
 }
 
 TEST_F(Passwords, CostAndSayTheSameWhateverWasWrong) {
-  must(roster.add_user(console, name("robot"), std::nullopt, false));
+  must(account_admin.add_user(console, name("robot"), std::nullopt, false));
   for (const char* user : {"ana", "nobody", "robot"}) {
     passwords.runs = 0;
     EXPECT_EQ(message_of(sign_in.token({}, user, "")), "the user name or the password is wrong");
@@ -116,30 +118,30 @@ TEST_F(Passwords, EndTokensAndResetsButNotKeysWhenChanged) {
   const std::string key = key_of("ana");
   const IssuedTicket reset = must(tickets.offer_reset(console, "ana"));
   must(sign_in.change_password(as("ana"), first_password, password("new password")));
-  EXPECT_FALSE(gate.authenticate(token));
-  EXPECT_TRUE(gate.authenticate(key));
+  EXPECT_FALSE(authenticator.authenticate(token));
+  EXPECT_TRUE(authenticator.authenticate(key));
   EXPECT_TRUE(tickets.redeem_reset(reset.token, password("third password")).is(Fault::gone));
   EXPECT_FALSE(sign_in.token({}, "ana", first_password));
-  EXPECT_TRUE(gate.authenticate(must(sign_in.token({}, "ana", "new password")).token));
+  EXPECT_TRUE(authenticator.authenticate(must(sign_in.token({}, "ana", "new password")).token));
 }
 
 TEST_F(Passwords, AreNotOverwrittenByAChangeThatBeganEarlier) {
   const Account stale = must(account_repo.named(Kind::user, "ana"));
-  must(roster.set_password(console, "ana", password("new password")));
+  must(account_admin.set_password(console, "ana", password("new password")));
   EXPECT_TRUE(account_repo.set_password(stale, "late", {}).is(Fault::conflict));
 }
 
 TEST_F(ApiKeys, CannotExtendTheirOwnReach) {
   const IssuedKey other = must(keys.create(console, "ana", "other", true));
   const std::string secret = key_of("ana");
-  const Actor key = must(gate.authenticate(secret));
+  const Actor key = must(authenticator.authenticate(secret));
   EXPECT_TRUE(keys.create(key, "ana", "", false).is(Fault::forbidden));
   EXPECT_TRUE(keys.revoke(key, "ana", other.key.id).is(Fault::forbidden));
   EXPECT_TRUE(
       sign_in.change_password(key, first_password, password("12345678")).is(Fault::forbidden));
   must(keys.revoke(key, "ana", key.key_id));
-  EXPECT_FALSE(gate.authenticate(secret));
-  EXPECT_TRUE(must(gate.authenticate(other.secret)).read_only);
+  EXPECT_FALSE(authenticator.authenticate(secret));
+  EXPECT_TRUE(must(authenticator.authenticate(other.secret)).read_only);
 }
 
 TEST_F(ApiKeys, AreHiddenFromOtherUsers) {
@@ -174,7 +176,7 @@ TEST_F(OneTimeTickets, SetOnePasswordEvenIfBothFoundTheTicket) {
   const IssuedTicket reset = must(tickets.offer_reset(console, "ana"));
   EXPECT_EQ(must(tickets.redeem_reset(reset.token, password("new password"))), "ana");
   EXPECT_TRUE(ticket_repo.spend_on_password(reset.ticket, "late", {}).is(Fault::gone));
-  EXPECT_FALSE(gate.authenticate(token));
+  EXPECT_FALSE(authenticator.authenticate(token));
   EXPECT_TRUE(sign_in.token({}, "ana", "new password"));
 }
 
@@ -191,7 +193,7 @@ TEST_F(OneTimeTickets, ServeOnlyTheirOwnPurpose) {
   const std::string reset = must(tickets.offer_reset(console, "ana")).token;
   EXPECT_TRUE(tickets.redeem_reset(invitation, wanted).is(Fault::gone));
   EXPECT_TRUE(tickets.redeem_invitation(reset, name("cy"), wanted).is(Fault::gone));
-  EXPECT_TRUE(gate.authenticate(reset).is(Fault::unauthenticated));
+  EXPECT_TRUE(authenticator.authenticate(reset).is(Fault::unauthenticated));
 }
 
 TEST_F(OneTimeTickets, ExpireAndAreThenCleanedUp) {

@@ -5,21 +5,21 @@
 #include <set>
 
 #include "domain/limit/policy.hpp"
-#include "domain/link/link_creator.hpp"
-#include "domain/link/link_finder.hpp"
-#include "domain/link/link_janitor.hpp"
-#include "domain/link/link_service.hpp"
+#include "domain/link/services/link_cleaner.hpp"
+#include "domain/link/services/link_creator.hpp"
+#include "domain/link/services/link_finder.hpp"
+#include "domain/link/services/link_service.hpp"
 #include "domain/redirect/cached_entry_repo.hpp"
+#include "domain/redirect/filtered_entry_repo.hpp"
 #include "domain/redirect/resolver.hpp"
-#include "domain/redirect/screened_entry_repo.hpp"
 #include "infra/crypto/argon2.hpp"
 #include "infra/crypto/sodium.hpp"
-#include "infra/db/repos/db_code_repo.hpp"
 #include "infra/db/repos/db_counter_repo.hpp"
-#include "infra/db/repos/db_domain_repo.hpp"
-#include "infra/db/repos/db_entry_repo.hpp"
-#include "infra/db/repos/db_link_repo.hpp"
-#include "infra/db/repos/db_link_search_repo.hpp"
+#include "infra/db/repos/link/db_code_repo.hpp"
+#include "infra/db/repos/link/db_domain_repo.hpp"
+#include "infra/db/repos/link/db_link_repo.hpp"
+#include "infra/db/repos/link/db_link_search_repo.hpp"
+#include "infra/db/repos/redirect/db_entry_repo.hpp"
 #include "infra/db/text_index.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/store.hpp"
@@ -34,19 +34,20 @@ using testing::must;
 // Proposes the codes of its script, and then ever new ones.
 class ScriptedGenerator final : public keygen::KeyGenerator {
  public:
-  Result<Code> next(const Target& /*target*/, int /*attempt*/) override {
+  Result<url::Code> next(const url::Target& /*target*/, int /*attempt*/) override {
     const std::size_t turn = turns++;
-    return Code::trusted(turn < script.size() ? script[turn] : "g" + std::to_string(turn));
+    return url::Code::trusted(turn < script.size() ? script[turn] : "g" + std::to_string(turn));
   }
 
   std::vector<std::string> script;
   std::atomic<std::size_t> turns = 0;
 };
 
-class OneBan final : public Screen {
+class OneBan final : public url::TargetFilter {
  public:
-  [[nodiscard]] Bar check(AccountId /*owner*/, const Target& target) const override {
-    return target.url() == banned ? Bar::banned_host : Bar::none;
+  [[nodiscard]] url::Restriction check(AccountId /*owner*/,
+                                       const url::Target& target) const override {
+    return target.url() == banned ? url::Restriction::banned_host : url::Restriction::none;
   }
 
   std::string banned;
@@ -64,7 +65,7 @@ FieldInputs titled(const std::string& title) {
 }
 
 struct Decorators {
-  bool screen;
+  bool filter;
   bool cache;
 };
 
@@ -92,22 +93,22 @@ class LinkStoreTest : public testing::StoreTest, public ::testing::WithParamInte
     }
   }
 
-  void clean_up(const LinkJanitor::Policy& policy) {
-    const auto recycle = [&](std::span<const Code> freed) {
-      for (const Code& code : freed) recycled.push_back(code.text());
+  void clean_up(const LinkCleaner::Policy& policy) {
+    const auto recycle = [&](std::span<const url::Code> freed) {
+      for (const url::Code& code : freed) recycled.push_back(code.text());
       return Result<void>();
     };
-    LinkJanitor janitor(repo, search, recycle, clock, policy);
-    for (bool more = true; more;) more = must(janitor.step());
+    LinkCleaner cleaner(repo, search, recycle, clock, policy);
+    for (bool more = true; more;) more = must(cleaner.step());
   }
 
   const account::Actor ana{.id = AccountId{1}, .name = "ana"};
   std::vector<std::string> recycled;
   crypto::SodiumHasher hasher;
   text::LibraryUnicode unicode;
-  TargetParser targets{unicode, {"https"}};
+  url::TargetParser targets{unicode, {"https"}};
   ScriptedGenerator generator;
-  OneBan screen;
+  OneBan filter;
   NoAccounts directory;
   limit::Unlimited limits;
   account::ManageTokens tokens{hasher, "secret"};
@@ -117,22 +118,23 @@ class LinkStoreTest : public testing::StoreTest, public ::testing::WithParamInte
   db::DbLinkSearchRepo search{database, tables};
   db::DbCounterRepo counters{database};
   db::DbEntryRepo stored{database, instance.log};
-  redirect::ScreenedEntryRepo screened{stored, screen};
+  redirect::FilteredEntryRepo filtered{stored, filter};
   redirect::EntryRepo& uncached =
-      GetParam().screen ? static_cast<redirect::EntryRepo&>(screened) : stored;
+      GetParam().filter ? static_cast<redirect::EntryRepo&>(filtered) : stored;
   redirect::CachedEntryRepo cached{uncached, clock, {1 << 20, 5min, 10s}};
   redirect::Resolver redirects{GetParam().cache ? cached : uncached, unicode, clock};
 
   Sequence ids{counters, "link"};
   db::DbDomainRepo domain_repo{database};
-  Domains domains{domain_repo, "s.example"};
+  domains::Domains domains{domain_repo, "s.example"};
   crypto::Argon2 passwords;
   LinkPasswords link_passwords{passwords};
   db::DbCodeRepo code_repo{database};
-  LinkRules rules{{targets, unicode, screen, code_repo, directory, domains, link_passwords, clock},
-                  Target::trusted("https://s.example")};
+  domains::TargetRules target_rules{targets, filter, domains,
+                                    url::Target::trusted("https://s.example")};
+  LinkRules rules{{target_rules, unicode, filter, code_repo, directory, link_passwords, clock}};
   LinkCreator creator{{repo, rules, ids, generator, limits, tokens, hasher, clock}, {}};
-  LinkService service{repo, rules, unicode, clock};
+  LinkService service{repo, rules, limits, unicode, clock};
   LinkFinder finder{search, rules, targets, unicode, clock};
 };
 
@@ -160,12 +162,12 @@ TEST_P(LinkStoreTest, EveryChangeShowsInTheNextRedirect) {
   EXPECT_TRUE(creator.create(ana, {"https://example.com/", "a"}).is(Fault::code_taken));
 }
 
-TEST_P(LinkStoreTest, ABanStopsALinkOnlyThroughTheScreen) {
+TEST_P(LinkStoreTest, ABanStopsALinkOnlyThroughTheFilter) {
   for (const char* code : {"a", "b", "c"}) make(code, code);
   EXPECT_EQ(follow("b"), "b");
-  screen.banned = "https://example.com/b";
+  filter.banned = "https://example.com/b";
   instance.changes.on_changes(std::array{Change{Change::Topic::ban, "example.com"}});
-  EXPECT_EQ(follow("b"), GetParam().screen ? "this link was disabled" : "b");
+  EXPECT_EQ(follow("b"), GetParam().filter ? "this link was disabled" : "b");
   EXPECT_THAT(codes(Status::active), ElementsAre("c", "a"));
   EXPECT_THAT(codes(Status::banned), ElementsAre("b"));
 }
@@ -231,7 +233,7 @@ TEST_P(LinkStoreTest, AnIdempotencyKeyIsForgottenAfterADay) {
 }
 
 TEST_P(LinkStoreTest, IdleLinksAreRetiredAndMuchLaterTheirGeneratedCodesFreed) {
-  const LinkJanitor::Policy policy{.retire_after = 24h, .recycle_after = 48h};
+  const LinkCleaner::Policy policy{.retire_after = 24h, .recycle_after = 48h};
   make("chosen", "chosen");
   make("generated");
   const Link visited = make("visited", "visited");
@@ -292,7 +294,7 @@ TEST_P(LinkStoreTest, ASearchFindsWhatANaiveOneWouldHoweverFarTheIndexHasGot) {
     std::set<std::string> expected;
     std::set<std::string> found;
     for (const auto& [known, all] : texts) {
-      if (all.find(unicode.lower(text)) != std::string::npos) expected.insert(known);
+      if (all.contains(unicode.lower(text))) expected.insert(known);
     }
     // One owner's few links are read without the index.
     const account::Actor actor = turn % 5 == 0 ? ana : account::Actor::command_line();

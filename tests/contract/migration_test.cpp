@@ -3,8 +3,8 @@
 #include <map>
 
 #include "infra/crypto/sodium.hpp"
-#include "infra/db/migrator.hpp"
 #include "infra/db/postgres/script.hpp"
+#include "infra/db/schema/migrator.hpp"
 #include "support/store.hpp"
 
 namespace tinyhop::db {

@@ -4,7 +4,7 @@
 
 #include "domain/keygen/pool_generator.hpp"
 #include "infra/db/repos/db_counter_repo.hpp"
-#include "infra/db/repos/db_pool_repo.hpp"
+#include "infra/db/repos/link/db_pool_repo.hpp"
 #include "support/store.hpp"
 
 namespace tinyhop::keygen {
@@ -18,7 +18,7 @@ struct PoolUser {
       : counters(database), pool(database), filler(pool, counters, "pool", numbering) {}
 
   std::string draw(int attempt = 0) {
-    return must(generator.next(link::Target::trusted("https://example.org/"), attempt)).text();
+    return must(generator.next(url::Target::trusted("https://example.org/"), attempt)).text();
   }
 
   db::DbCounterRepo counters;
@@ -93,7 +93,7 @@ TEST_F(CodePool, ToppingUpActsOnlyBelowTheLowWaterMark) {
 TEST_F(CodePool, ARecycledCodeIsIssuedFirstAndOnceUnlessTaken) {
   must(here.filler.add_some());
   import_codes(5000, 5000);
-  const std::array codes{link::Code::trusted("zzzz"), link::Code::trusted(numbering.code(5000))};
+  const std::array codes{url::Code::trusted("zzzz"), url::Code::trusted(numbering.code(5000))};
   must(here.filler.recycle(codes));
   must(here.filler.recycle(codes));
   EXPECT_EQ(here.draw(), "zzzz");

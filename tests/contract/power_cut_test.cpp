@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "infra/crypto/sodium.hpp"
-#include "infra/db/repos/db_link_repo.hpp"
+#include "infra/db/repos/link/db_link_repo.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/store.hpp"
 #include "support/volatile_disk.hpp"
@@ -35,7 +35,7 @@ class PowerCutTest : public ::testing::Test {
     const std::string name = std::to_string(number);
     return {.id = static_cast<LinkId>(number),
             .key = link::LinkKey(name),
-            .target = link::Target::trusted("https://example.com/" + std::string(900, 'x') + name)};
+            .target = url::Target::trusted("https://example.com/" + std::string(900, 'x') + name)};
   }
 
   // Cuts fall amid commits, checkpoints, and writes over the old log that follow a checkpoint.

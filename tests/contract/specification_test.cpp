@@ -15,8 +15,8 @@
 
 #include "app/settings/load.hpp"
 #include "app/wiring/service.hpp"
-#include "domain/ascii.hpp"
-#include "infra/http/server.hpp"
+#include "domain/base/ascii.hpp"
+#include "infra/http/server/server.hpp"
 #include "infra/system/embedded.hpp"
 #include "support/store.hpp"
 
@@ -39,8 +39,8 @@ constexpr std::array page_patterns = {"/",
                                       "/_/{view...}",
                                       "/_/assets/{version}/{path...}"};
 
-std::string_view name_in_specification(api::Access access) {
-  using enum api::Access;
+std::string_view name_in_specification(http::Access access) {
+  using enum http::Access;
   switch (access) {
     case open: return "open";
     case anyone: return "anyone";
@@ -51,9 +51,9 @@ std::string_view name_in_specification(api::Access access) {
   return {};
 }
 
-void add_routes(Operations& operations, std::string_view listener, const api::Routes& routes) {
-  for (const api::Route& route : routes) {
-    if (std::ranges::count(page_patterns, route.pattern) > 0) continue;
+void add_routes(Operations& operations, std::string_view listener, const http::Routes& routes) {
+  for (const http::Route& route : routes) {
+    if (std::ranges::contains(page_patterns, route.pattern)) continue;
     std::string path(route.pattern);
     if (const auto dots = path.find("...}"); dots != std::string::npos) path.erase(dots, 3);
     const std::string operation =
@@ -72,7 +72,7 @@ Operations routed_operations() {
   const auto core = must(app::Core::open_to_serve(settings, log));
   const auto links = must(app::Links::open(*core, "https://short.example"));
   const auto visits = must(app::Visits::open(*core));
-  app::Service service(*links, *visits, must(api::TrustedProxies::parse({})), server,
+  app::Service service(*links, *visits, must(http::TrustedProxies::parse({})), server,
                        must(app::otlp_options_of(settings)));
   Operations operations;
   add_routes(operations, "public", service.public_routes());

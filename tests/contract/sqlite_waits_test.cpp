@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <future>
 #include <thread>
 
 #include "infra/db/sqlite/log_trimmer.hpp"
@@ -42,6 +43,19 @@ class SqliteWaitsTest : public ::testing::Test {
   testing::Instance instance{scratch, clock};
   Driver& driver = instance.database.driver();
 };
+
+TEST(SqliteWaits, ANewFileGetsItsLogOnceAnotherWriterHasFinished) {
+  const testing::Scratch scratch(Engine::sqlite);
+  testing::RecordingLog log;
+  const auto driver = must(open_driver(scratch.url(), IfMissing::create, log));
+  const sqlite::Handle other(driver->location());
+  ASSERT_EQ(sqlite3_exec(other.get(), "BEGIN IMMEDIATE", nullptr, nullptr, nullptr), SQLITE_OK);
+  auto writer =
+      std::async(std::launch::async, [&] { return driver->connect(Driver::Use::writing); });
+  EXPECT_EQ(writer.wait_for(100ms), std::future_status::timeout);
+  sqlite3_exec(other.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+  EXPECT_EQ(writer.get()->one("PRAGMA journal_mode", {}, first_column<std::string>), "wal");
+}
 
 TEST_F(SqliteWaitsTest, TheLogStaysShortThoughThereIsAlwaysARead) {
   const std::array readers{driver.connect(Driver::Use::reading),

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "infra/db/repos/db_webhook_repo.hpp"
-#include "infra/db/repos/webhook_outbox.hpp"
+#include "infra/db/repos/webhook/db_webhook_repo.hpp"
+#include "infra/db/repos/webhook/webhook_outbox.hpp"
 #include "support/store.hpp"
 
 namespace tinyhop::webhook {
@@ -9,7 +9,7 @@ namespace {
 
 using testing::must;
 
-class RecordingCourier final : public Courier {
+class RecordingClient final : public WebhookClient {
  public:
   Result<void> deliver(const Webhook& /*webhook*/, const Message& message, Duration /*timeout*/,
                        const std::stop_token& /*stop*/) override {
@@ -28,7 +28,10 @@ class WebhookStoreTest : public testing::StoreTest {
     id = must(repo.insert({.url = "http://127.0.0.1/", .events = ~EventSet()}, {})).id;
   }
 
-  void add(const std::vector<std::string>& bodies) {
+  void add(const std::vector<std::string>& texts, AccountId owner = AccountId::nobody) {
+    std::vector<db::EventBody> bodies;
+    bodies.reserve(texts.size());
+    for (const std::string& text : texts) bodies.push_back({text, owner});
     must(database.write(
         [&](db::Transaction& transaction) { outbox.add(transaction.sql, Event::clicks, bodies); }));
   }
@@ -36,8 +39,8 @@ class WebhookStoreTest : public testing::StoreTest {
   // What a sender tries after this long.
   std::vector<std::string> tried_after(Duration wait) {
     clock.advance(wait);
-    must(Sender(queue, courier, clock, instance.log).send_due());
-    return std::exchange(courier.tried, {});
+    must(Sender(queue, client, clock, instance.log).send_due());
+    return std::exchange(client.tried, {});
   }
 
   std::optional<Turn> begin_turn() {
@@ -49,7 +52,7 @@ class WebhookStoreTest : public testing::StoreTest {
   db::DbWebhookRepo repo{database};
   db::DbQueueRepo queue{database};
   db::WebhookOutbox outbox{database, clock};
-  RecordingCourier courier;
+  RecordingClient client;
   std::int64_t id = 0;
 };
 
@@ -89,6 +92,13 @@ TEST_F(WebhookStoreTest, TrimmingDropsTheOldestByAgeAndBySize) {
   EXPECT_EQ(must(queue.trim(clock.now(), 8)), 1);
   EXPECT_EQ(stored().dropped, 2);
   EXPECT_THAT(tried_after({}), ::testing::ElementsAre("bbbb", "cccc"));
+}
+
+TEST_F(WebhookStoreTest, AFullQueueLosesTheEventsOfWhoeverHasMostOfIt) {
+  add({"ana1"}, AccountId{1});
+  add({"ben1", "ben2", "ben3", "ben4"}, AccountId{2});
+  EXPECT_EQ(must(queue.trim(clock.now(), 12)), 2);
+  EXPECT_THAT(tried_after({}), ::testing::ElementsAre("ana1", "ben3", "ben4"));
 }
 
 TEST_F(WebhookStoreTest, TheOutboxKnowsWhatIsWanted) {

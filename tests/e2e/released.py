@@ -26,7 +26,11 @@ def released_binary():
             archive = subprocess.check_output(["git", "archive", COMMIT], cwd=ROOT)
             subprocess.run(["tar", "-x"], input=archive, cwd=SOURCE, check=True)
             # A later compiler may have new warnings.
-            configure = ["--preset=release", "-DCMAKE_CXX_FLAGS=-w"]
+            configure = [
+                "--preset=release",
+                "-DCMAKE_CXX_FLAGS=-w",
+                "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
+            ]
             for step in configure, ["--build", "--preset=release", "--target=tinyhop"]:
                 subprocess.run(["cmake", *step], cwd=SOURCE, check=True)
             (SOURCE / "build/release/tinyhop").rename(binary)

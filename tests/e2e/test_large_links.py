@@ -1,10 +1,13 @@
 """Links as large as the limits allow, and a server that must stay within its heap budget."""
 
 import json
+import socket
+from itertools import islice, product
+from string import ascii_uppercase
 
 import pytest
 from client import link_path
-from floods import Floods, request
+from floods import Floods, request, reset
 from greedy_uploads import Holder
 from harness import at_once, eventually
 from traffic import kilobytes, send_json, start_within_heap_budget
@@ -125,3 +128,50 @@ def test_any_mix_of_requests_for_them_fits_the_heap(server, ana, admin, count):
         assert [reply.status for reply in lists] == [200] * 4
         eventually(lambda: all(statuses[200] >= 2 for statuses in answers), timeout=120)
         print(f"{kilobytes(server, 'RssAnon') // 1024} MB of heap")
+
+
+def test_single_creations_that_grow_when_parsed_fit_the_heap(server, ana, bob):
+    countries = ["".join(pair) for pair in islice(product(ascii_uppercase, repeat=2), 250)]
+    fields = {"url": URL, "rules": [{"countries": countries, "url": URL}] * 20}
+    with Floods(server) as floods:
+        answers = floods.start("127.0.1.1", request("POST", "/api/v1/links", ana, fields), 900)
+        eventually(lambda: answers[201] >= 1500, timeout=120)
+        bob.shorten(URL)
+        assert answers[500] == 0
+        assert kilobytes(server, "RssAnon") < 256 * 1024
+
+
+def test_a_small_edit_of_a_large_link_is_charged_by_the_links_size(tinyhop):
+    limits = {"limits.key_burst": 100, "limits.key_requests_per_second": 1}
+    ana = tinyhop.start(limits).user("ana")
+    [code] = stock_large(ana, 1)
+    edits = [send_json(ana, "PATCH", link_path(code), {"title": str(n)}) for n in range(10)]
+    assert [edits[0].status, edits[-1].status] == [200, 429]
+
+
+def begin_a_long_import(server, client):
+    """Its connection, and its number of rows, once some of them are stored."""
+    tags = "|".join(f"t{n}" for n in range(50))
+    rows = [f"{URL}{n},{tags}\n" for n in range(18000)]
+    body = "".join(["url,tags\n", *rows]).encode()
+    head = request("POST", "/api/v1/import", client.with_headers({"Content-Length": len(body)}))
+    connection = socket.create_connection(server.public.address)
+    connection.sendall(head + body)
+    eventually(lambda: server.count("links"), timeout=60)
+    return connection, len(rows)
+
+
+def test_an_import_stops_when_its_client_has_gone(server, ana):
+    connection, rows = begin_a_long_import(server, ana)
+    reset(connection)
+    connection.close()
+    server.stop()
+    assert server.count("links") < rows
+
+
+def test_an_import_stops_at_the_end_of_the_time_for_shutting_down(tinyhop):
+    server = tinyhop.start({"server.shutdown_timeout": "1s", "limits.enabled": "false"})
+    connection, rows = begin_a_long_import(server, server.user("ana"))
+    with connection:
+        server.stop()
+    assert server.count("links") < rows

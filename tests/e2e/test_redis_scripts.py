@@ -112,15 +112,15 @@ def test_meters_are_bounded_in_number_and_go_when_blank(redis, decide):
 
 def test_a_reader_that_a_change_overtook_stores_nothing(redis, run):
     def claim(lease):
-        return run("claim_routes", ["mark", "route"], "g", 1, lease, 60_000)
+        return run("claim_entries", ["mark", "entry"], "g", 1, lease, 60_000)
 
     redis.client.set("mark", "g 1 0 0")
     assert [claim("~slow"), claim("~second")] == [[None], [b"~slow"]]
-    assert run("advance_mark", ["mark", "route"], "g 1 0 0", "g 2 0 0") == 1
+    assert run("advance_mark", ["mark", "entry"], "g 1 0 0", "g 2 0 0") == 1
     assert claim("~quick") == [None]
-    run("fill_routes", ["route"], "~slow", "stale", 60_000)
-    run("fill_routes", ["route"], "~quick", "fresh", 60_000)
-    assert run("advance_mark", ["mark", "route"], "g 1 0 0", "g 2 0 0") == 0
+    run("fill_entries", ["entry"], "~slow", "stale", 60_000)
+    run("fill_entries", ["entry"], "~quick", "fresh", 60_000)
+    assert run("advance_mark", ["mark", "entry"], "g 1 0 0", "g 2 0 0") == 0
     assert claim("~third") == [b"fresh"]
 
 

@@ -33,7 +33,7 @@ def create(client, padding=0):
 
 @pytest.fixture
 def mapped(tinyhop):
-    """A server whose stocked links are in the database's own file, of which it has cached the first."""
+    """A server whose links are in the database's own file. It has cached the first of them."""
     ana = tinyhop.start(NO_LIMITS).user("ana")
     tinyhop.links = stock(ana, 2000)
     tinyhop.stop()

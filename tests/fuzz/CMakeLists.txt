@@ -2,9 +2,10 @@
 set(sources
     infra/text/csv.cpp infra/text/library_unicode.cpp
     infra/system/time_text.cpp infra/system/time_zone.cpp
-    infra/http/api/fields.cpp infra/http/api/multipart.cpp infra/http/api/link_field_json.cpp
-    infra/http/api/replies.cpp infra/http/message.cpp
-    infra/transfer/arrivals.cpp infra/transfer/cells.cpp infra/transfer/columns.cpp
+    infra/json/fields.cpp infra/json/link_fields.cpp infra/http/message.cpp
+    infra/http/routing/multipart.cpp infra/http/routing/request_fields.cpp
+    infra/http/routing/replies.cpp
+    infra/transfer/imported_links.cpp infra/transfer/cells.cpp infra/transfer/columns.cpp
     infra/transfer/csv_row_parser.cpp infra/transfer/file_reader.cpp infra/transfer/layout.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 add_library(parsers STATIC ${sources})

@@ -1,13 +1,13 @@
 // Queries, forms, multipart forms, and the link options in them. An input is a request's body.
-#include "domain/link/packed_options.hpp"
-#include "domain/percent.hpp"
-#include "domain/utf8.hpp"
+#include "domain/base/percent.hpp"
+#include "domain/base/utf8.hpp"
+#include "domain/link/fields/packed_options.hpp"
 #include "fuzz/fuzzer.hpp"
-#include "infra/http/api/link_field_json.hpp"
-#include "infra/http/api/multipart.hpp"
+#include "infra/http/routing/multipart.hpp"
+#include "infra/json/link_fields.hpp"
 #include "infra/text/library_unicode.hpp"
 
-namespace tinyhop::api {
+namespace tinyhop::http {
 namespace {
 
 constexpr std::string_view multipart_type = "multipart/form-data; boundary=b";
@@ -23,13 +23,14 @@ struct InstantHasher final : account::PasswordHasher {
 
 Result<link::Link> link_with(const Fields& fields) {
   static const text::LibraryUnicode unicode;
-  static const link::TargetParser targets(unicode, {"http", "https"});
+  static const url::TargetParser targets(unicode, {"http", "https"});
   static const InstantHasher hasher;
   static const link::LinkPasswords passwords(hasher);
   const link::FieldContext context{[](std::string_view url) { return targets.parse(url); }, unicode,
                                    passwords};
-  link::Link link{.key = link::LinkKey(""), .target = link::Target::trusted("")};
-  for (auto& [field, value] : TRY(link::check_fields(TRY(field_inputs_of(fields)), context))) {
+  link::Link link{.key = link::LinkKey(""), .target = url::Target::trusted("")};
+  for (auto& [field, value] :
+       TRY(link::check_fields(TRY(json::field_inputs_of(fields)), context))) {
     field->set(link, std::move(value));
   }
   return link;
@@ -42,22 +43,22 @@ void check_options(const Fields& fields) {
   REQUIRE(link::unpack_options(link::pack_options(link->options)) == link->options);
 
   boost::json::object shown;
-  add_link_fields(shown, *link);
+  json::add_link_fields(shown, *link);
   if (shown.at("has_password").as_bool()) shown["password"] = "any";
   shown.erase("has_password");
-  const Result<link::Link> again = link_with(*Fields::of_json(shown, link_request_names()));
+  const Result<link::Link> again = link_with(*Fields::of_json(shown, json::link_request_names()));
   REQUIRE(again && *again == *link);
 }
 
 Result<Fields> fields_of(std::string_view type, std::string_view body) {
-  const std::array headers{http::Header{"Content-Type", type}};
-  return Fields::of_any_form({.headers = headers, .body = body});
+  const std::array headers{Header{"Content-Type", type}};
+  return any_form_fields({.headers = headers, .body = body});
 }
 
 void check_fields(const Result<Fields>& fields) {
   if (!fields) return REQUIRE(utf8::is_valid(fields.error().message()));
   if (const auto url = fields->required_text("url")) {
-    REQUIRE(utf8::is_valid(*url) && url->find('\0') == std::string::npos);
+    REQUIRE(utf8::is_valid(*url) && !url->contains('\0'));
   }
   check_options(*fields);
 }
@@ -88,7 +89,7 @@ void check_value(const std::string& value) {
 }
 
 void check(std::string_view input) {
-  check_fields(Fields::of_any_form({.query = input}));
+  check_fields(any_form_fields({.query = input}));
   check_fields(fields_of("", input));
   check_fields(fields_of(multipart_type, input));
   check_parts(multipart_type, input);
@@ -97,6 +98,6 @@ void check(std::string_view input) {
 }
 
 }  // namespace
-}  // namespace tinyhop::api
+}  // namespace tinyhop::http
 
 FUZZ(tinyhop::api::check)

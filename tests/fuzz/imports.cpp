@@ -1,11 +1,11 @@
 // Files to import, and their cells. An input is tried as both, or after an `@` as a date.
-#include "domain/ascii.hpp"
-#include "domain/utf8.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/utf8.hpp"
 #include "fuzz/fuzzer.hpp"
 #include "infra/system/time_text.hpp"
 #include "infra/text/csv.hpp"
-#include "infra/transfer/arrivals.hpp"
 #include "infra/transfer/file_reader.hpp"
+#include "infra/transfer/imported_links.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -43,17 +43,17 @@ std::vector<Row> rows_of(std::string_view text, Layout layout, std::size_t piece
   }
 }
 
-void check_arrival(const Record& record, const Columns& columns) {
+void check_imported(const Record& record, const Columns& columns) {
   DateReader dates(DateOrder::dmy, {});
-  const Result<Arrival> arrival = arrival_of(record, columns, dates);
-  if (!arrival) return REQUIRE(utf8::is_valid(arrival.error().message()));
-  REQUIRE(arrival->clicks >= 0 && arrival->visits_used >= 0);
+  const Result<ImportedLink> imported = imported_link_of(record, columns, dates);
+  if (!imported) return REQUIRE(utf8::is_valid(imported.error().message()));
+  REQUIRE(imported->clicks >= 0 && imported->visits_used >= 0);
   // A closed link does not come in open.
   const auto has = [&](std::string_view name) {
-    return arrival->request.fields.contains(&link::field_named(name));
+    return imported->request.fields.contains(&link::field_named(name));
   };
   const Result<bool> has_password = flag_in(record[Field::has_password]);
-  REQUIRE((has_password && !*has_password) || arrival->lacks_its_password || has("password"));
+  REQUIRE((has_password && !*has_password) || imported->lacks_its_password || has("password"));
   REQUIRE(is_blank(record[*column_named("max_visits")]) || has("max_visits"));
 }
 
@@ -65,7 +65,7 @@ void check_file(std::string_view file) {
   const Columns columns(layout->header, {});
   for (const Row& row : rows) {
     REQUIRE(std::ranges::all_of(row.cells, utf8::is_valid));
-    if (row.refusal.empty()) check_arrival({row.cells}, columns);
+    if (row.refusal.empty()) check_imported({row.cells}, columns);
   }
 }
 

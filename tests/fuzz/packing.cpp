@@ -1,7 +1,7 @@
 // Packed visits and link options. An input is tried as each of them, and as clicks to be packed.
 #include <deque>
 
-#include "domain/link/packed_options.hpp"
+#include "domain/link/fields/packed_options.hpp"
 #include "domain/redirect/decide.hpp"
 #include "domain/visit/record/parked_batch.hpp"
 #include "domain/visit/report/report_builder.hpp"
@@ -110,7 +110,7 @@ void check_segment(std::string_view bytes) {
 void check_options(std::string_view bytes) {
   const link::Options options = link::unpack_options(bytes);
   REQUIRE(link::unpack_options(link::pack_options(options)) == options);
-  const redirect::Entry entry{.target = link::Target::trusted("https://example.com/"),
+  const redirect::Entry entry{.target = url::Target::trusted("https://example.com/"),
                               .options = redirect::CompactOptions(options)};
   for (const std::uint32_t lot : {0U, UINT32_MAX}) {
     const redirect::Visitor visitor{.admission = redirect::Admission::granted,

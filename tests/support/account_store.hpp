@@ -2,19 +2,19 @@
 
 #include <gmock/gmock.h>
 
-#include "domain/account/keys.hpp"
-#include "domain/account/roster.hpp"
-#include "domain/account/sign_in.hpp"
+#include "domain/account/account_admin.hpp"
+#include "domain/account/credentials/keys.hpp"
+#include "domain/account/credentials/sign_in.hpp"
+#include "domain/account/credentials/tickets.hpp"
 #include "domain/account/teams.hpp"
-#include "domain/account/tickets.hpp"
 #include "infra/crypto/jwt_signer.hpp"
 #include "infra/crypto/sodium.hpp"
-#include "infra/db/repos/db_account_repo.hpp"
-#include "infra/db/repos/db_audit_repo.hpp"
-#include "infra/db/repos/db_key_repo.hpp"
-#include "infra/db/repos/db_session_repo.hpp"
-#include "infra/db/repos/db_team_repo.hpp"
-#include "infra/db/repos/db_ticket_repo.hpp"
+#include "infra/db/repos/account/db_account_repo.hpp"
+#include "infra/db/repos/account/db_audit_repo.hpp"
+#include "infra/db/repos/account/db_key_repo.hpp"
+#include "infra/db/repos/account/db_session_repo.hpp"
+#include "infra/db/repos/account/db_team_repo.hpp"
+#include "infra/db/repos/account/db_ticket_repo.hpp"
 #include "support/store.hpp"
 
 namespace tinyhop::account {
@@ -68,8 +68,8 @@ class AccountStoreTest : public testing::StoreTest {
   static constexpr const char* first_password = "first password";
 
   AccountStoreTest() {
-    instance.changes.subscribe(gate.cache());
-    instance.changes.subscribe(admin_gate.cache());
+    instance.changes.subscribe(authenticator.cache());
+    instance.changes.subscribe(admin_authenticator.cache());
     add("root", true);
     add("ana");
     add("ben");
@@ -79,11 +79,12 @@ class AccountStoreTest : public testing::StoreTest {
   static Password password(std::string_view text) { return testing::must(Password::parse(text)); }
 
   Account add(std::string_view user, bool is_admin = false) {
-    return testing::must(roster.add_user(console, name(user), password(first_password), is_admin));
+    return testing::must(
+        account_admin.add_user(console, name(user), password(first_password), is_admin));
   }
 
-  void amend(std::string_view user, const Amendment& amendment) {
-    testing::must(roster.amend(console, Kind::user, user, amendment));
+  void amend(std::string_view user, const AccountPatch& patch) {
+    testing::must(account_admin.amend(console, Kind::user, user, patch));
   }
 
   std::string key_of(std::string_view user) {
@@ -94,9 +95,11 @@ class AccountStoreTest : public testing::StoreTest {
     return testing::must(sign_in.token({}, user, first_password)).token;
   }
 
-  Actor as(std::string_view user) { return testing::must(gate.authenticate(token_of(user))); }
+  Actor as(std::string_view user) {
+    return testing::must(authenticator.authenticate(token_of(user)));
+  }
   Actor as_admin(std::string_view user) {
-    return testing::must(admin_gate.authenticate(key_of(user)));
+    return testing::must(admin_authenticator.authenticate(key_of(user)));
   }
 
   void run_sql(const std::string& statement, const db::Params& params = {}) {
@@ -120,16 +123,16 @@ class AccountStoreTest : public testing::StoreTest {
   db::DbTicketRepo ticket_repo{database};
   db::DbAuditRepo audit_repo{database};
 
-  Roster roster{account_repo, passwords, clock};
+  AccountAdmin account_admin{account_repo, passwords, clock};
   Keys keys{key_repo, account_repo, random, hasher, clock};
   Teams teams{team_repo, account_repo, clock};
   Tickets tickets{ticket_repo, account_repo, passwords, random, hasher, clock, lifetime};
-  Gate::Parts parts{account_repo, key_repo, team_repo, session_repo, manage_tokens,
-                    random,       hasher,   clock,     lifetime,     session_lifetime};
-  Gate gate{Listener::public_, signer, parts};
-  Gate admin_gate{Listener::admin, admin_signer, parts};
-  SignIn sign_in{gate, account_repo, passwords, limits, clock};
-  SignIn admin_sign_in{admin_gate, account_repo, passwords, limits, clock};
+  Authenticator::Parts parts{account_repo, key_repo, team_repo, session_repo, manage_tokens,
+                             random,       hasher,   clock,     lifetime,     session_lifetime};
+  Authenticator authenticator{Listener::public_, signer, parts};
+  Authenticator admin_authenticator{Listener::admin, admin_signer, parts};
+  SignIn sign_in{authenticator, account_repo, passwords, limits, clock};
+  SignIn admin_sign_in{admin_authenticator, account_repo, passwords, limits, clock};
 };
 
 }  // namespace tinyhop::account

@@ -8,9 +8,9 @@
 #include <thread>
 #include <vector>
 
-#include "domain/clock.hpp"
-#include "domain/crypto.hpp"
-#include "domain/log.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/crypto.hpp"
+#include "domain/base/log.hpp"
 #include "support/seed.hpp"
 
 namespace tinyhop::testing {

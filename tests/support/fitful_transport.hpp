@@ -9,7 +9,7 @@
 #include <string>
 #include <thread>
 
-#include "infra/http/transport.hpp"
+#include "infra/http/server/transport.hpp"
 
 namespace tinyhop::testing {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::testing {
 

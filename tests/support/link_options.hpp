@@ -6,8 +6,8 @@
 
 namespace tinyhop::testing {
 
-inline link::Target page_at(const std::string& path) {
-  return link::Target::trusted("https://example.com/" + path);
+inline url::Target page_at(const std::string& path) {
+  return url::Target::trusted("https://example.com/" + path);
 }
 
 inline Instant at_ms(int milliseconds) {

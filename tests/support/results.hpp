@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::testing {
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "infra/http/server.hpp"
+#include "infra/http/server/server.hpp"
 #include "support/allocations.hpp"
 #include "support/fakes.hpp"
 #include "support/results.hpp"

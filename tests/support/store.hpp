@@ -9,8 +9,8 @@
 
 #include "infra/db/change_feed.hpp"
 #include "infra/db/database.hpp"
-#include "infra/db/migrator.hpp"
 #include "infra/db/open.hpp"
+#include "infra/db/schema/migrator.hpp"
 #include "support/fakes.hpp"
 #include "support/results.hpp"
 

@@ -2,10 +2,10 @@
 
 #include "domain/visit/record/visit_buffer.hpp"
 #include "domain/visit/report/statistics.hpp"
-#include "infra/db/repos/db_fold_repo.hpp"
-#include "infra/db/repos/db_journal_repo.hpp"
-#include "infra/db/repos/db_statistics_repo.hpp"
-#include "infra/db/repos/visit_tables.hpp"
+#include "infra/db/repos/visit/db_fold_repo.hpp"
+#include "infra/db/repos/visit/db_journal_repo.hpp"
+#include "infra/db/repos/visit/db_statistics_repo.hpp"
+#include "infra/db/repos/visit/visit_tables.hpp"
 #include "infra/system/time_zone.hpp"
 #include "support/store.hpp"
 #include "support/visitors.hpp"
@@ -109,7 +109,7 @@ struct VisitNode final : account::Directory {
   [[nodiscard]] link::Link link_with(LinkId id) const {
     return {.id = id,
             .key = link::LinkKey("code"),
-            .target = link::Target::trusted("https://example.com/"),
+            .target = url::Target::trusted("https://example.com/"),
             .created_at = clock.now()};
   }
 

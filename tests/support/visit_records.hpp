@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/tagged.hpp"
+#include "domain/base/tagged.hpp"
 #include "domain/visit/store/fold.hpp"
 
 // Records of visits as other versions write them.

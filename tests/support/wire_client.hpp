@@ -12,7 +12,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::testing {
 
@@ -66,7 +66,7 @@ class WireClient {
 
   // The next reply without its body, as for `HEAD`.
   WireReply read_head() {
-    while (inbox_.find("\r\n\r\n") == std::string::npos) need_more();
+    while (!inbox_.contains("\r\n\r\n")) need_more();
     const std::string head = take(inbox_.find("\r\n\r\n") + 2);
     take(2);
     if (!head.starts_with("HTTP/1.1 ")) throw std::runtime_error("not a reply: " + head);

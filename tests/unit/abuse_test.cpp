@@ -4,19 +4,19 @@
 #include <set>
 #include <sstream>
 
+#include "domain/abuse/ban_filter.hpp"
 #include "domain/abuse/blocklist.hpp"
-#include "domain/abuse/live_screen.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/results.hpp"
 
 namespace tinyhop::abuse {
 namespace {
 
-using link::Bar;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using testing::must;
 using ::testing::StartsWith;
+using url::Restriction;
 
 class BlocklistReading : public ::testing::Test {
  protected:
@@ -36,7 +36,7 @@ class BlocklistReading : public ::testing::Test {
   }
 
   text::LibraryUnicode unicode;
-  link::TargetParser targets{unicode, {"https"}};
+  url::TargetParser targets{unicode, {"https"}};
 };
 
 TEST_F(BlocklistReading, TakesAHostInEachOfTheUsualForms) {
@@ -80,7 +80,7 @@ TEST_F(BlocklistReading, NamesUtf16) {
   EXPECT_THAT(testing::message_of(Blocklist(stream, targets).next()), HasSubstr("UTF-16"));
 }
 
-struct MemoryScreenRepo final : ScreenRepo {
+struct MemoryRestrictionRepo final : RestrictionRepo {
   Result<HostSet> banned_hosts() override {
     TRY(health);
     ++full_reads;
@@ -106,88 +106,91 @@ struct MemoryScreenRepo final : ScreenRepo {
   int full_reads = 0;
 };
 
-class Screening : public BlocklistReading {
+class BanFiltering : public BlocklistReading {
  protected:
-  static Bar bar_of(const LiveScreen& screen, const char* url, AccountId owner = {}) {
-    return screen.check(owner, link::Target::trusted(url));
+  static Restriction restriction_of(const BanFilter& filter, const char* url,
+                                    AccountId owner = {}) {
+    return filter.check(owner, url::Target::trusted(url));
   }
 
-  void announce(Change change) { screen.on_changes({&change, 1}); }
+  void announce(Change change) { filter.on_changes({&change, 1}); }
 
-  MemoryScreenRepo repo;
-  LiveScreen screen{repo, targets, {}};
+  MemoryRestrictionRepo repo;
+  BanFilter filter{repo, targets, {}};
 };
 
-TEST_F(Screening, ABanCoversSubdomainsAndEverySpellingButNoLookalike) {
+TEST_F(BanFiltering, ABanCoversSubdomainsAndEverySpellingButNoLookalike) {
   repo.banned = {"bad.example", "192.0.2.1"};
-  must(screen.reload());
+  must(filter.reload());
   for (const char* url :
        {"https://bad.example", "https://a.b.BAD.example.:8/x", "https://%62ad.example/",
         "https://bad.example\\good.example/", "https://a..bad.example/", "http://0xc0000201/"}) {
-    EXPECT_EQ(bar_of(screen, url), Bar::banned_host) << url;
+    EXPECT_EQ(restriction_of(filter, url), Restriction::banned_host) << url;
   }
   for (const char* url : {"https://notbad.example/", "https://bad.example.org/",
                           "https://good.example/bad.example", "http://192.0.2.10/"}) {
-    EXPECT_EQ(bar_of(screen, url), Bar::none) << url;
+    EXPECT_EQ(restriction_of(filter, url), Restriction::none) << url;
   }
 }
 
-TEST_F(Screening, OneBanIsFollowedWithoutReadingThemAll) {
-  must(screen.reload());
+TEST_F(BanFiltering, OneBanIsFollowedWithoutReadingThemAll) {
+  must(filter.reload());
   repo.banned = {"bad.example"};
   announce({Change::Topic::ban, "bad.example"});
   announce({Change::Topic::ban, "bad.example"});
-  EXPECT_EQ(bar_of(screen, "https://bad.example/"), Bar::banned_host);
+  EXPECT_EQ(restriction_of(filter, "https://bad.example/"), Restriction::banned_host);
   repo.banned = {};
   announce({Change::Topic::ban, "bad.example"});
   announce({Change::Topic::link, "code"});
-  EXPECT_EQ(bar_of(screen, "https://bad.example/"), Bar::none);
+  EXPECT_EQ(restriction_of(filter, "https://bad.example/"), Restriction::none);
   EXPECT_EQ(repo.full_reads, 1);
 }
 
-TEST_F(Screening, ASuspensionBarsThatOwnerAlone) {
-  must(screen.reload());
+TEST_F(BanFiltering, ASuspensionBarsThatOwnerAlone) {
+  must(filter.reload());
   repo.suspended = {AccountId{3}};
   announce({Change::Topic::suspension});
-  EXPECT_EQ(bar_of(screen, "https://good.example/", AccountId{3}), Bar::suspended_owner);
-  EXPECT_EQ(bar_of(screen, "https://good.example/", AccountId{4}), Bar::none);
+  EXPECT_EQ(restriction_of(filter, "https://good.example/", AccountId{3}),
+            Restriction::suspended_owner);
+  EXPECT_EQ(restriction_of(filter, "https://good.example/", AccountId{4}), Restriction::none);
 }
 
-TEST_F(Screening, AGapInTheChangesHasEverythingReadAgain) {
-  must(screen.reload());
+TEST_F(BanFiltering, AGapInTheChangesHasEverythingReadAgain) {
+  must(filter.reload());
   repo.banned = {"bad.example"};
   repo.suspended = {AccountId{3}};
   announce({Change::Topic::everything});
-  EXPECT_EQ(bar_of(screen, "https://bad.example/"), Bar::banned_host);
-  EXPECT_EQ(bar_of(screen, "https://good.example/", AccountId{3}), Bar::suspended_owner);
+  EXPECT_EQ(restriction_of(filter, "https://bad.example/"), Restriction::banned_host);
+  EXPECT_EQ(restriction_of(filter, "https://good.example/", AccountId{3}),
+            Restriction::suspended_owner);
 }
 
-TEST_F(Screening, AnAllowListAdmitsItsSubdomainsUnlessBanned) {
+TEST_F(BanFiltering, AnAllowListAdmitsItsSubdomainsUnlessBanned) {
   HostSet allowed;
   allowed.insert("corp.example");
   repo.banned = {"old.corp.example"};
-  LiveScreen strict(repo, targets, allowed);
+  BanFilter strict(repo, targets, allowed);
   must(strict.reload());
-  EXPECT_EQ(bar_of(strict, "https://wiki.corp.example/"), Bar::none);
-  EXPECT_EQ(bar_of(strict, "https://old.corp.example/"), Bar::banned_host);
-  EXPECT_EQ(bar_of(strict, "https://corp.example.org/"), Bar::host_not_allowed);
-  EXPECT_EQ(bar_of(strict, "mailto:desk@corp.example"), Bar::host_not_allowed);
+  EXPECT_EQ(restriction_of(strict, "https://wiki.corp.example/"), Restriction::none);
+  EXPECT_EQ(restriction_of(strict, "https://old.corp.example/"), Restriction::banned_host);
+  EXPECT_EQ(restriction_of(strict, "https://corp.example.org/"), Restriction::host_not_allowed);
+  EXPECT_EQ(restriction_of(strict, "mailto:desk@corp.example"), Restriction::host_not_allowed);
 }
 
-TEST_F(Screening, AnOutageKeepsTheKnownBansAndLeavesAReloadDue) {
+TEST_F(BanFiltering, AnOutageKeepsTheKnownBansAndLeavesAReloadDue) {
   repo.banned = {"old.example"};
-  must(screen.reload());
+  must(filter.reload());
   repo.banned.insert("new.example");
   repo.health = Error{Fault::unavailable, "down"};
   announce({Change::Topic::ban, "new.example"});
-  EXPECT_FALSE(screen.reload());
-  EXPECT_TRUE(screen.is_stale());
-  EXPECT_EQ(bar_of(screen, "https://old.example/"), Bar::banned_host);
+  EXPECT_FALSE(filter.reload());
+  EXPECT_TRUE(filter.is_stale());
+  EXPECT_EQ(restriction_of(filter, "https://old.example/"), Restriction::banned_host);
 
   repo.health = {};
-  must(screen.reload());
-  EXPECT_FALSE(screen.is_stale());
-  EXPECT_EQ(bar_of(screen, "https://new.example/"), Bar::banned_host);
+  must(filter.reload());
+  EXPECT_FALSE(filter.is_stale());
+  EXPECT_EQ(restriction_of(filter, "https://new.example/"), Restriction::banned_host);
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "domain/account/actor_cache.hpp"
-#include "domain/account/manage_tokens.hpp"
+#include "domain/account/credentials/actor_cache.hpp"
+#include "domain/account/credentials/manage_tokens.hpp"
 #include "infra/crypto/argon2.hpp"
 #include "infra/crypto/jwt_signer.hpp"
 #include "infra/crypto/sodium.hpp"
@@ -95,8 +95,7 @@ TEST_F(SignedTokens, ForManagingNameOneLink) {
 class CachedActors : public ::testing::Test {
  protected:
   // Whether the store had to be asked. `meanwhile` runs while it is.
-  bool misses(
-      std::size_t credential, const std::function<void()>& meanwhile = [] {}) {
+  bool misses(std::size_t credential, const std::function<void()>& meanwhile = [] {}) {
     bool asked = false;
     const auto admit = [&]() -> Result<Admission> {
       asked = true;

@@ -1,15 +1,15 @@
-#include "domain/link/code.hpp"
+#include "domain/url/code.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "domain/link/url_parts.hpp"
+#include "domain/url/url_parts.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/generators.hpp"
 #include "support/results.hpp"
 
-namespace tinyhop::link {
+namespace tinyhop::url {
 namespace {
 
 using ::testing::ElementsAre;
@@ -118,7 +118,7 @@ TEST_F(Codes, AreGuessedFromWhatWasTypedBestFirst) {
 }
 
 TEST_F(Codes, OnceAcceptedAreStableAndReachable) {
-  const std::vector<std::string> pieces{"a",    "B",   "7", "é", "É", "菜",     "ب",      "🍕",
+  const std::vector<std::string> pieces{"a",  "B",   "7", "é", "É", "菜",     "ب",      "🍕",
                                         "🏽", "api", "/", ".", "-", "\u0301", "\u200d", "\ufe0f"};
   EXPECT_TRUE(rc::check([&] {
     const auto code = Code::parse(testing::text_from(pieces, 6), unicode);
@@ -135,9 +135,9 @@ TEST_F(Codes, SurviveAnyBytes) {
   EXPECT_TRUE(rc::check([&](const std::string& bytes) {
     const auto code = Code::parse(bytes, unicode);
     RC_ASSERT((code ? could_be_code(bytes) : code.is(Fault::invalid)));
-    if (could_be_code(bytes)) RC_ASSERT(std::ranges::count(guesses(bytes), bytes) == 0);
+    if (could_be_code(bytes)) RC_ASSERT(!std::ranges::contains(guesses(bytes), bytes));
   }));
 }
 
 }  // namespace
-}  // namespace tinyhop::link
+}  // namespace tinyhop::url

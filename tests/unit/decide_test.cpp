@@ -5,8 +5,8 @@
 
 #include <map>
 
-#include "domain/link/packed_options.hpp"
-#include "domain/overloaded.hpp"
+#include "domain/base/overloaded.hpp"
+#include "domain/link/fields/packed_options.hpp"
 #include "domain/redirect/query.hpp"
 #include "infra/redis/entry_record.hpp"
 #include "support/allocations.hpp"
@@ -59,13 +59,13 @@ TEST(Decide, SendsAnEndedLinkToItsFallbackButNeverAStoppedOne) {
   EXPECT_EQ(outcome_of(entry_with(options, State::deleted), {}, 100), "this link was deleted");
   EXPECT_EQ(outcome_of(entry_with(options, State::blocked), {}, 100), "this link was disabled");
   Entry banned = entry_with(options);
-  banned.bar = link::Bar::banned_host;
+  banned.restriction = url::Restriction::banned_host;
   EXPECT_EQ(outcome_of(banned, {}, 100), "this link was disabled");
 }
 
 TEST(Decide, TreatsALinkBeforeItsStartAsUnknown) {
   const Entry entry = entry_with({.starts_at = at_ms(11)});
-  const link::Target not_found = page_at("404");
+  const url::Target not_found = page_at("404");
   EXPECT_EQ(outcome_of(entry), "there is no such link");
   EXPECT_EQ(outcome_of(entry, {.not_found_target = &not_found}), "302 404");
   EXPECT_EQ(outcome_of(entry, {.not_found_target = &not_found}, 11), "302 main");
@@ -110,7 +110,7 @@ RC_GTEST_PROP(Decide, GivesAWholeLocationHoweverTheOptionsAreDamaged, (char byte
 
 TEST(Decide, TakesARuleOnlyIfEveryConditionHolds) {
   const Entry entry = entry_with(every_option());
-  const auto matches_with = [&](auto Visitor::*member, auto value, int now = 10) {
+  const auto matches_with = [&](auto Visitor::* member, auto value, int now = 10) {
     Visitor visitor = meeting_every_condition();
     visitor.*member = value;
     return std::get<Redirect>(decide(&entry, visitor, at_ms(now))).variant == "all";

@@ -1,10 +1,10 @@
-#include "domain/link/domains.hpp"
+#include "domain/domains/domains.hpp"
 
 #include <gtest/gtest.h>
 
 #include "support/results.hpp"
 
-namespace tinyhop::link {
+namespace tinyhop::domains {
 namespace {
 
 using testing::must;
@@ -42,4 +42,4 @@ TEST(Domains, AreToldByHostAndOutliveAFailedReading) {
 }
 
 }  // namespace
-}  // namespace tinyhop::link
+}  // namespace tinyhop::domains

@@ -14,14 +14,15 @@ namespace tinyhop::redirect {
 namespace {
 
 using namespace std::chrono_literals;
-using link::Bar;
 using link::LinkKey;
 using link::State;
-using link::Target;
+using url::Restriction;
+using url::Target;
 
 EntryPtr entry_to(std::string url, std::optional<Instant> expires_at = {}) {
-  return std::make_shared<const Entry>(Entry{LinkId{1}, AccountId{1}, State::live, Bar::none,
-                                             expires_at, Target::trusted(std::move(url))});
+  return std::make_shared<const Entry>(Entry{LinkId{1}, AccountId{1}, State::live,
+                                             Restriction::none, expires_at,
+                                             Target::trusted(std::move(url))});
 }
 
 class MemoryEntries final : public EntryRepo {

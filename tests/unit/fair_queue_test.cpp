@@ -38,6 +38,12 @@ TEST_F(FairQueueTest, CallersTakeTurnsAndKeepTheirOwnOrder) {
   EXPECT_THAT(take(8, 1).jobs, ElementsAre(101, 201, 301, 102, 302, 103, 104));
 }
 
+TEST_F(FairQueueTest, ABatchHoldsFewerJobsIfTheyAreLarge) {
+  for (const int job : {101, 102}) EXPECT_THAT(push(job, 3), IsEmpty());
+  push_all({103, 104});
+  EXPECT_THAT(take(4, 8).jobs, ElementsAre(101, 102));
+}
+
 TEST_F(FairQueueTest, ACallerLeavesAtLeastAsManyWorkersAsItTakes) {
   push_all({101, 102, 103, 104});
   Batch first = take(1, 4);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "infra/http/request_parser.hpp"
+#include "infra/http/server/request_parser.hpp"
 #include "support/scripted_server.hpp"
 #include "support/wire_client.hpp"
 

@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include "infra/http/quota.hpp"
+#include "infra/http/server/quota.hpp"
 #include "support/fakes.hpp"
 
 namespace tinyhop::http {

@@ -57,7 +57,7 @@ class Generators : public ::testing::Test {
     return taken;
   }
 
-  link::Target target = link::Target::trusted("https://example.org/");
+  url::Target target = url::Target::trusted("https://example.org/");
   crypto::SodiumHasher hasher;
   testing::SeededRandom random;
   testing::FakeClock clock;

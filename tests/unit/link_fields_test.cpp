@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "domain/link/fields.hpp"
-#include "domain/link/link_audit.hpp"
-#include "domain/link/packed_options.hpp"
-#include "domain/percent.hpp"
+#include "domain/base/percent.hpp"
+#include "domain/link/fields/fields.hpp"
+#include "domain/link/fields/packed_options.hpp"
+#include "domain/link/services/link_audit.hpp"
 #include "infra/crypto/argon2.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/link_options.hpp"
@@ -35,7 +35,9 @@ Result<FieldValue> checked_field(std::string_view name, FieldInput input) {
   const crypto::Argon2 hasher;
   const LinkPasswords passwords(hasher);
   const text::LibraryUnicode unicode;
-  const auto any_target = [](std::string_view url) { return Target::trusted(std::string(url)); };
+  const auto any_target = [](std::string_view url) {
+    return url::Target::trusted(std::string(url));
+  };
   const FieldInputs inputs{{&field_named(name), std::move(input)}};
   return TRY(check_fields(inputs, {any_target, unicode, passwords})).begin()->second;
 }
@@ -87,7 +89,8 @@ TEST(LinkFields, GiveUpEveryTargetToBeChecked) {
 
 TEST(LinkFields, NameVariantsThatHaveNoName) {
   const std::vector<Variant<std::string>> given{{"", "x"}, {"a", "y"}, {"", "z"}};
-  const auto named = std::get<std::vector<Variant<Target>>>(must(checked_field("variants", given)));
+  const auto named =
+      std::get<std::vector<Variant<url::Target>>>(must(checked_field("variants", given)));
   EXPECT_EQ(named[0].name + named[1].name + named[2].name, "bac");
 }
 

@@ -46,6 +46,10 @@ class SettingsTest : public ::testing::Test {
       ::testing::TempDir() + "tinyhop-settings-" + std::to_string(getpid());
 };
 
+TEST_F(SettingsTest, AnIdleConnectionOutlastsTheKeepAliveOfGooglesBalancer) {
+  EXPECT_GT(must(load({})).server.idle_timeout, 600s);
+}
+
 TEST_F(SettingsTest, DefaultsAreClosedToStrangersAndLetNoLinkDie) {
   const auto settings = must(load({}));
   EXPECT_EQ(settings.server.listen.to_string(), "127.0.0.1:8080");

@@ -3,7 +3,7 @@
 #include <boost/json/parse.hpp>
 #include <gmock/gmock.h>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "infra/log/request_scope.hpp"
 #include "support/fakes.hpp"
 

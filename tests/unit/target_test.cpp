@@ -1,4 +1,4 @@
-#include "domain/link/target.hpp"
+#include "domain/url/target.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -8,7 +8,7 @@
 #include "support/generators.hpp"
 #include "support/results.hpp"
 
-namespace tinyhop::link {
+namespace tinyhop::url {
 namespace {
 
 class Targets : public ::testing::Test {
@@ -267,4 +267,4 @@ TEST_F(Targets, KeepAnyPrintablePathQueryAndFragment) {
 }
 
 }  // namespace
-}  // namespace tinyhop::link
+}  // namespace tinyhop::url

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "domain/ascii.hpp"
-#include "infra/http/api/multipart.hpp"
+#include "domain/base/ascii.hpp"
+#include "infra/http/routing/multipart.hpp"
 #include "infra/system/time_text.hpp"
 #include "infra/text/csv.hpp"
 #include "infra/transfer/cells.hpp"
@@ -205,11 +205,11 @@ TEST(Multipart, GivesEachPartOfAWholeForm) {
   const std::string body =
       "preamble\r\n--b 1\r\nContent-Disposition: form-data; name=url\r\n\r\na\r\n--b\r\n"
       "--b 1\r\ncontent-disposition: form-data; filename=\"f\"; name=\"title\"\r\n\r\n\r\n--b 1--";
-  EXPECT_THAT(must(api::multipart_parts(type, body, 2)),
+  EXPECT_THAT(must(http::multipart_parts(type, body, 2)),
               ElementsAre(Pair("url", "a\r\n--b"), Pair("title", "")));
-  EXPECT_FALSE(api::multipart_parts(type, body, 1));
+  EXPECT_FALSE(http::multipart_parts(type, body, 1));
   for (std::size_t size = 0; size < body.size(); ++size) {
-    EXPECT_FALSE(api::multipart_parts(type, std::string_view(body).substr(0, size), 2)) << size;
+    EXPECT_FALSE(http::multipart_parts(type, std::string_view(body).substr(0, size), 2)) << size;
   }
 }
 

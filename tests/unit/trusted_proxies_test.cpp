@@ -1,10 +1,10 @@
-#include "infra/http/api/trusted_proxies.hpp"
+#include "infra/http/routing/trusted_proxies.hpp"
 
 #include <gtest/gtest.h>
 
 #include "support/results.hpp"
 
-namespace tinyhop::api {
+namespace tinyhop::http {
 namespace {
 
 IpAddress v4(std::uint8_t a, std::uint8_t b, std::uint8_t c, std::uint8_t d) {
@@ -13,7 +13,7 @@ IpAddress v4(std::uint8_t a, std::uint8_t b, std::uint8_t c, std::uint8_t d) {
 
 IpAddress client_behind(const std::vector<std::string>& networks,
                         std::initializer_list<std::string_view> forwarded) {
-  std::vector<http::Header> headers;
+  std::vector<Header> headers;
   for (const std::string_view value : forwarded) headers.push_back({"x-forwarded-for", value});
   return testing::must(TrustedProxies::parse(networks))
       .client_of({.headers = headers, .peer = v4(127, 0, 0, 1)});
@@ -48,4 +48,4 @@ TEST(TrustedProxies, RefusesWhatIsNoNetwork) {
 }
 
 }  // namespace
-}  // namespace tinyhop::api
+}  // namespace tinyhop::http

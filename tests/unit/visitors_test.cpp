@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "domain/visit/record/batch.hpp"
 #include "domain/visit/record/visitor_classifier.hpp"
 #include "infra/geo/mmdb_countries.hpp"

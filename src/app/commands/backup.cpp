@@ -2,7 +2,7 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/core.hpp"
-#include "infra/db/migrator.hpp"
+#include "infra/db/schema/migrator.hpp"
 #include "infra/db/sqlite/sqlite_backup.hpp"
 #include "infra/system/new_file.hpp"
 #include "infra/system/process.hpp"

@@ -6,8 +6,8 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/core.hpp"
-#include "infra/db/repos/db_ban_repo.hpp"
-#include "infra/http/api/abuse_routes.hpp"
+#include "infra/db/repos/abuse/db_ban_repo.hpp"
+#include "infra/json/bans.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 const Parameter banned_host{"HOST", "A domain or an IP address"};
 const Parameter ban_reason{"--reason", "A note for other admins", "TEXT"};
 
-// Wired without the screen, which these commands would load for nothing.
+// Wired without the filter, which these commands would load for nothing.
 auto with_bans(Result<void> (*work)(abuse::Bans&, const Invocation&)) {
   return [work](const Invocation& call) -> Result<void> {
     const auto core = TRY(Core::open(call.settings, call.log));
@@ -43,7 +43,7 @@ Result<void> list_bans(abuse::Bans& bans, const Invocation& call) {
     const auto page = TRY(bans.list(account::Actor::command_line(), query));
     for (const abuse::Ban& ban : page.items) {
       if (call.has(json_flag.name)) {
-        fmt::print("{}\n", boost::json::serialize(api::ban_json(ban)));
+        fmt::print("{}\n", boost::json::serialize(json::of_ban(ban)));
       } else {
         fmt::print("{}{}{}\n", ban.host, ban.reason.empty() ? "" : "  # ", ban.reason);
       }
@@ -75,7 +75,7 @@ Result<void> load_bans(abuse::Bans& bans, const Invocation& call) {
   const abuse::LoadTally tally = TRY(bans.load(account::Actor::command_line(), file,
                                                call.text(ban_reason.name), printing_watcher()));
   if (call.has(json_flag.name)) {
-    fmt::print("{}\n", boost::json::serialize(api::tally_json(tally)));
+    fmt::print("{}\n", boost::json::serialize(json::of_tally(tally)));
   } else {
     fmt::print("{} added, {} already banned, {} refused\n", tally.added, tally.known,
                tally.refused);

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "app/settings/settings.hpp"
-#include "domain/log.hpp"
-#include "domain/result.hpp"
+#include "domain/base/log.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::app {
 

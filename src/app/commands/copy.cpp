@@ -4,7 +4,7 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/core.hpp"
-#include "infra/db/migrator.hpp"
+#include "infra/db/schema/migrator.hpp"
 
 namespace tinyhop::app {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/links.hpp"
-#include "infra/http/api/domain_routes.hpp"
+#include "infra/json/domains.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -21,15 +21,15 @@ auto with_domains(Result<void> (*work)(Links&, const Invocation&)) {
   };
 }
 
-link::DomainPatch redirects_given(const Invocation& call) {
-  link::DomainPatch patch;
+domains::DomainPatch redirects_given(const Invocation& call) {
+  domains::DomainPatch patch;
   if (call.has(root_url.name)) patch.root_url = call.text(root_url.name);
   if (call.has(not_found_url.name)) patch.not_found_url = call.text(not_found_url.name);
   return patch;
 }
 
 Result<void> add_domain(Links& links, const Invocation& call) {
-  const link::Domain domain = TRY(links.domain_admin.add(
+  const domains::Domain domain = TRY(links.domain_admin.add(
       account::Actor::command_line(), call.text(domain_name.name), redirects_given(call)));
   std::cout << domain.name << '\n';
   return {};
@@ -47,9 +47,9 @@ Result<void> remove_domain(Links& links, const Invocation& call) {
 
 Result<void> print_domains(Links& links, const Invocation& call) {
   const auto domains = links.domains.all();
-  for (const link::Domain& domain : *domains) {
+  for (const domains::Domain& domain : *domains) {
     if (call.has(json_flag.name)) {
-      std::cout << api::domain_json(domain, links.base_url.url()) << '\n';
+      std::cout << json::of_domain(domain, links.base_url.url()) << '\n';
       continue;
     }
     std::cout << domain.name << (domain.is_default ? "  (default)" : "");

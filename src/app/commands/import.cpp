@@ -62,7 +62,7 @@ Result<ImportJob::Options> import_options_given(const Invocation& call) {
     given[name] = value;
   }
   for (const auto& field : given) names.emplace_back(field.key());
-  return transfer::import_options_of(TRY(api::Fields::of_json(given, names)));
+  return transfer::import_options_of(TRY(json::Fields::of_json(given, names)));
 }
 
 Result<void> feed_import(ImportJob& job, std::istream& file, ProgressBar& progress) {

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "app/commands/with_accounts.hpp"
-#include "domain/ascii.hpp"
-#include "infra/http/api/account_json.hpp"
-#include "infra/http/api/replies.hpp"
+#include "domain/base/ascii.hpp"
+#include "infra/json/accounts.hpp"
+#include "infra/json/values.hpp"
 #include "infra/system/time_text.hpp"
 
 namespace tinyhop::app {
@@ -22,7 +22,7 @@ Result<void> create_key(Accounts& accounts, const Invocation& call) {
 Result<void> list_keys(Accounts& accounts, const Invocation& call) {
   const auto keys = TRY(accounts.keys().list(account::Actor::command_line(), call.text("USER")));
   if (call.has(json_flag.name)) {
-    const boost::json::object json{{"keys", api::json_array(keys, api::key_json)}};
+    const boost::json::object json{{"keys", json::array_of(keys, json::of_key)}};
     fmt::print("{}\n", boost::json::serialize(json));
     return {};
   }

@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "app/commands/command.hpp"
-#include "infra/http/api/link_field_json.hpp"
-#include "infra/http/api/link_json.hpp"
+#include "infra/json/link_fields.hpp"
+#include "infra/json/links.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -60,7 +60,7 @@ Result<link::LinkRequest> link_request_given(const Invocation& invocation) {
       given[field.name] = field.type() == link::FieldType::flag ? "true" : invocation.text(name);
     }
   }
-  return api::link_request_of(TRY(api::Fields::of_json(given, api::link_request_names())));
+  return json::link_request_of(TRY(json::Fields::of_json(given, json::link_request_names())));
 }
 
 Result<void> shorten(const Invocation& invocation) {
@@ -71,9 +71,9 @@ Result<void> shorten(const Invocation& invocation) {
   const auto links = TRY(Links::open(*core, base_url));
   const link::Link link = TRY(links->creator.create(account::Actor::command_line(), request)).link;
   if (invocation.has("--json")) {
-    std::cout << api::link_json(link, links->service.status(link), links->base_url.url()) << '\n';
+    std::cout << json::of_link(link, links->service.status(link), links->base_url.url()) << '\n';
   } else {
-    std::cout << api::short_url(links->base_url.url(), link.key) << '\n';
+    std::cout << link::short_url(links->base_url.url(), link.key) << '\n';
   }
   return {};
 }

@@ -8,8 +8,8 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/core.hpp"
-#include "domain/ascii.hpp"
-#include "infra/db/migrator.hpp"
+#include "domain/base/ascii.hpp"
+#include "infra/db/schema/migrator.hpp"
 
 namespace tinyhop::app {
 namespace {

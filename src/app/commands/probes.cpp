@@ -2,8 +2,8 @@
 
 #include "app/commands/command.hpp"
 #include "app/wiring/links.hpp"
-#include "infra/http/api/replies.hpp"
 #include "infra/http/observed_handler.hpp"
+#include "infra/http/routing/replies.hpp"
 #include "infra/outbound/http_client.hpp"
 #include "infra/system/periodic.hpp"
 #include "infra/system/process.hpp"
@@ -39,7 +39,7 @@ class CanaryMetrics final : public http::Handler {
   }
 
   [[nodiscard]] http::Response refusal(int status, std::string_view detail) const override {
-    return api::problem(status, detail);
+    return http::problem(status, detail);
   }
 
  private:

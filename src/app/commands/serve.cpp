@@ -6,7 +6,7 @@
 #include "app/wiring/redis.hpp"
 #include "app/wiring/schema_watch.hpp"
 #include "app/wiring/service.hpp"
-#include "infra/http/server.hpp"
+#include "infra/http/server/server.hpp"
 #include "infra/system/process.hpp"
 
 namespace tinyhop::app {
@@ -20,7 +20,7 @@ std::size_t sockets_within(std::size_t open_files, const Settings& settings) {
   return open_files - std::min(reserved, open_files / 2);
 }
 
-http::ServerOptions server_options(const Settings& settings, const api::TrustedProxies& proxies,
+http::ServerOptions server_options(const Settings& settings, const http::TrustedProxies& proxies,
                                    Log& log) {
   const Settings::Server& server = settings.server;
   const std::size_t open_files = system::raise_open_file_limit();
@@ -32,7 +32,7 @@ http::ServerOptions server_options(const Settings& settings, const api::TrustedP
       .request_timeout = server.request_timeout,
       .idle_timeout = server.idle_timeout,
       .shutdown_timeout = server.shutdown_timeout,
-      .client_of = std::bind_front(&api::TrustedProxies::client_of, proxies)};
+      .client_of = std::bind_front(&http::TrustedProxies::client_of, proxies)};
   options.max_buffered_bytes = std::max(options.max_buffered_bytes, 4 * options.max_body_size);
   if (options.connections_allowed() < options.max_connections) {
     log.warn("the limit on open files allows fewer connections than are set",
@@ -47,8 +47,8 @@ Result<void> serve(const Invocation& invocation) {
   const system::StopSignals stop_signals;
 
   // Whatever can be wrong with the settings or the ports is found before a database is created.
-  auto proxies =
-      TRY(api::TrustedProxies::parse(settings.server.trusted_proxies).in("server.trusted_proxies"));
+  auto proxies = TRY(
+      http::TrustedProxies::parse(settings.server.trusted_proxies).in("server.trusted_proxies"));
   auto otlp = TRY(otlp_options_of(settings));
   http::Server server(server_options(settings, proxies, log), log);
   const auto front = TRY(server.bind(settings.server.listen).in("server.listen"));

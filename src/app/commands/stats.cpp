@@ -4,7 +4,7 @@
 #include "app/commands/command.hpp"
 #include "app/wiring/links.hpp"
 #include "app/wiring/visits.hpp"
-#include "infra/http/api/report_formats.hpp"
+#include "infra/json/reports.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -82,7 +82,7 @@ Result<void> show_statistics(const Invocation& call) {
   }
   const visit::Report report = TRY(Visits(*core, nullptr).statistics().of_link(link, query, zone));
   if (call.has(json_flag.name)) {
-    fmt::print("{}\n", boost::json::serialize(api::link_report_json(link, status, report, zone)));
+    fmt::print("{}\n", boost::json::serialize(json::of_link_report(link, status, report, zone)));
   } else {
     print_summary(link, status, report, zone);
   }

@@ -5,9 +5,9 @@
 
 #include "app/commands/with_accounts.hpp"
 #include "app/wiring/links.hpp"
-#include "domain/ascii.hpp"
-#include "infra/http/api/account_json.hpp"
-#include "infra/http/api/replies.hpp"
+#include "domain/base/ascii.hpp"
+#include "infra/json/accounts.hpp"
+#include "infra/json/values.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -29,7 +29,8 @@ Result<void> add_user(const Invocation& call) {
   if (call.has(password_flag.name)) password = TRY(read_password());
   const auto core = TRY(Core::open(call.settings, call.log, db::IfMissing::create));
   const auto accounts = TRY(Accounts::open(*core));
-  TRY(accounts->roster().add_user(Actor::command_line(), name, password, call.has("--admin")));
+  TRY(accounts->account_admin().add_user(Actor::command_line(), name, password,
+                                         call.has("--admin")));
   return {};
 }
 
@@ -45,13 +46,13 @@ Result<void> list_users(Accounts& accounts, const Invocation& call) {
   std::vector<account::Account> users;
   for (account::AccountQuery query{.size = account::max_page_size};;) {
     const auto page =
-        TRY(accounts.roster().list(Actor::command_line(), account::Kind::user, query));
+        TRY(accounts.account_admin().list(Actor::command_line(), account::Kind::user, query));
     users.insert(users.end(), page.items.begin(), page.items.end());
     if (!page.has_more) break;
     query.after = users.back().name;
   }
   if (call.has(json_flag.name)) {
-    const boost::json::object json{{"users", api::json_array(users, api::account_json)}};
+    const boost::json::object json{{"users", json::array_of(users, json::of_account)}};
     fmt::print("{}\n", boost::json::serialize(json));
     return {};
   }
@@ -64,7 +65,7 @@ Result<void> list_users(Accounts& accounts, const Invocation& call) {
 Result<void> set_user_password(Accounts& accounts, const Invocation& call) {
   const Actor actor = Actor::command_line();
   if (call.has(password_flag.name)) {
-    return accounts.roster().set_password(actor, call.text("NAME"), TRY(read_password()));
+    return accounts.account_admin().set_password(actor, call.text("NAME"), TRY(read_password()));
   }
   const std::string base_url = TRY(base_url_of(call.settings, call.settings.server.listen));
   const auto reset = TRY(accounts.tickets().offer_reset(actor, call.text("NAME")));
@@ -81,13 +82,13 @@ Result<void> invite_user(Accounts& accounts, const Invocation& call) {
 }
 
 Result<void> delete_user(Accounts& accounts, const Invocation& call) {
-  return accounts.roster().remove_user(Actor::command_line(), call.text("NAME"));
+  return accounts.account_admin().remove_user(Actor::command_line(), call.text("NAME"));
 }
 
-Command amending(std::string_view name, std::string_view summary, account::Amendment amendment) {
-  const auto amend = [amendment](Accounts& accounts, const Invocation& call) -> Result<void> {
-    TRY(accounts.roster().amend(Actor::command_line(), account::Kind::user, call.text("NAME"),
-                                amendment));
+Command amending(std::string_view name, std::string_view summary, account::AccountPatch patch) {
+  const auto amend = [patch](Accounts& accounts, const Invocation& call) -> Result<void> {
+    TRY(accounts.account_admin().amend(Actor::command_line(), account::Kind::user,
+                                       call.text("NAME"), patch));
     return {};
   };
   return {name, summary, {user_name}, with_accounts(amend)};

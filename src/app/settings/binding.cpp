@@ -6,7 +6,7 @@
 #include <span>
 
 #include "app/settings/usable_cores.hpp"
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "infra/log/level_name.hpp"
 
 namespace tinyhop::app::setting {
@@ -129,7 +129,7 @@ Binding log_level(LogLevel& member) {
 
 Binding choice(std::string& member, const List& choices) {
   const auto read = [choices](std::string_view text) {
-    return std::ranges::count(choices, text) > 0 ? std::optional(text) : std::nullopt;
+    return std::ranges::contains(choices, text) ? std::optional(text) : std::nullopt;
   };
   return bind_member(member, "one of " + ascii::join(choices, ", "), read, std::identity{});
 }

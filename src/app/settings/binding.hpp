@@ -8,10 +8,10 @@
 #include <variant>
 #include <vector>
 
-#include "domain/clock.hpp"
-#include "domain/log.hpp"
-#include "domain/result.hpp"
-#include "infra/http/server.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/log.hpp"
+#include "domain/base/result.hpp"
+#include "infra/http/server/server.hpp"
 
 // The kinds of value a setting can have.
 namespace tinyhop::app::setting {

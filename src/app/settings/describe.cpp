@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "app/settings/table.hpp"
-#include "domain/ascii.hpp"
-#include "domain/percent.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/percent.hpp"
 
 namespace tinyhop::app {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "domain/ascii.hpp"
-#include "domain/link/target.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/url/target.hpp"
 #include "infra/redis/address.hpp"
 
 namespace tinyhop::app::setting::format {
@@ -18,9 +18,8 @@ Text keep_if(bool acceptable, std::string_view text) {
 }
 
 bool is_made_of(std::string_view text, std::string_view punctuation) {
-  return std::ranges::all_of(text, [&](char c) {
-    return ascii::is_alphanumeric(c) || punctuation.find(c) != std::string_view::npos;
-  });
+  return std::ranges::all_of(
+      text, [&](char c) { return ascii::is_alphanumeric(c) || punctuation.contains(c); });
 }
 
 bool is_ip_address(int family, std::string_view text) {
@@ -47,8 +46,8 @@ Text read_base_url(std::string_view text) {
   while (text.ends_with('/')) text.remove_suffix(1);
   const auto origin = ascii::lower(text.substr(0, text.find('/', text.find("://") + 3)));
   const auto path = text.substr(origin.size());
-  const bool plain_path = is_made_of(path, "/-._~%") && path.find("//") == std::string_view::npos &&
-                          path.find("/.") == std::string_view::npos;
+  const bool plain_path =
+      is_made_of(path, "/-._~%") && !path.contains("//") && !path.contains("/.");
   return keep_if(is_origin(origin) && plain_path, origin + std::string(path));
 }
 
@@ -66,11 +65,10 @@ Text read_postgres_url(std::string_view text) {
 }
 
 Text read_host_name(std::string_view text) {
-  const bool acceptable = std::ranges::all_of(text, [](char c) {
-    return !ascii::is_ascii(c) || is_made_of({&c, 1}, "-._");
-  });
+  const bool acceptable = std::ranges::all_of(
+      text, [](char c) { return !ascii::is_ascii(c) || is_made_of({&c, 1}, "-._"); });
   // No target is on `.example.org`, so an allow-list of it would stop every link.
-  const bool has_empty_label = text.starts_with('.') || text.find("..") != std::string_view::npos;
+  const bool has_empty_label = text.starts_with('.') || text.contains("..");
   return keep_if(acceptable && !has_empty_label, ascii::lower(text));
 }
 
@@ -91,7 +89,7 @@ Text read_origin(std::string_view text) {
 Text read_scheme(std::string_view text) {
   const auto scheme = ascii::lower(text);
   return keep_if(
-      ascii::is_letter(scheme.front()) && is_made_of(scheme, "+-.") && link::can_be_allowed(scheme),
+      ascii::is_letter(scheme.front()) && is_made_of(scheme, "+-.") && url::can_be_allowed(scheme),
       scheme);
 }
 

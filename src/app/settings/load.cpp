@@ -10,7 +10,7 @@
 #include <system_error>
 
 #include "app/settings/table.hpp"
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -140,9 +140,7 @@ Result<void> apply_file(const Rows& rows, const std::string& path) {
 
 // Kubernetes describes a service called tinyhop, or tinyhop-anything, in variables with our prefix.
 bool is_service_link(std::string_view name, std::string_view value) {
-  const auto has = [](std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-  };
+  const auto has = [](std::string_view text, std::string_view part) { return text.contains(part); };
   return has(name, "_SERVICE_") || has(name, "_PORT_") ||
          (name.ends_with("_PORT") && has(value, "://"));
 }
@@ -173,7 +171,7 @@ Result<void> apply_environment(const Rows& rows, const std::vector<std::string>&
 
 Result<void> apply_overrides(const Rows& rows, const std::vector<std::string>& overrides) {
   for (std::string_view value : overrides) {
-    if (value.find('=') == std::string_view::npos) {
+    if (!value.contains('=')) {
       return Error{Fault::invalid, "must be followed by section.key=value", "--set"};
     }
     const auto key = ascii::take_until(value, '=');

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/settings/settings.hpp"
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::app {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "domain/clock.hpp"
-#include "domain/log.hpp"
-#include "infra/http/server.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/log.hpp"
+#include "infra/http/server/server.hpp"
 
 namespace tinyhop::app {
 

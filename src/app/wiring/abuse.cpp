@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "infra/http/api/abuse_routes.hpp"
+#include "infra/http/api/admin/abuse_routes.hpp"
 
 namespace tinyhop::app {
 
@@ -12,22 +12,22 @@ Result<std::unique_ptr<Abuse>> Abuse::open(Core& core) {
     allowed.insert(TRY(core.targets.parse_host(domain).in("links.allowed_domains")));
   }
   auto wired = std::make_unique<Abuse>(core, std::move(allowed));
-  TRY(wired->screen_.reload());
-  core.changes.subscribe(wired->screen_);
+  TRY(wired->filter_.reload());
+  core.changes.subscribe(wired->filter_);
   return wired;
 }
 
 Result<void> Abuse::refresh() {
-  if (!screen_.is_stale()) return {};
-  TRY(screen_.reload());
-  // Caches have kept verdicts of the stale screen. They are told only now that the store is back,
+  if (!filter_.is_stale()) return {};
+  TRY(filter_.reload());
+  // Caches have kept verdicts of the stale filter. They are told only now that the store is back,
   // as in an outage their entries are all there is to serve.
   core_.changes.on_changes(std::array{Change{Change::Topic::everything}});
   return {};
 }
 
-api::Routes Abuse::admin_routes() {
-  return api::abuse_admin_routes(bans_, reports_);
+http::Routes Abuse::admin_routes() {
+  return http::api::abuse_admin_routes(bans_, reports_);
 }
 
 }  // namespace tinyhop::app

@@ -1,7 +1,7 @@
 #include "app/wiring/accounts.hpp"
 
-#include "infra/http/api/account_routes.hpp"
-#include "infra/http/api/browser_routes.hpp"
+#include "infra/http/api/accounts/account_routes.hpp"
+#include "infra/http/api/accounts/browser_routes.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -32,31 +32,35 @@ Accounts::Accounts(Core& core, const Secrets& secrets)
       tickets_(ticket_repo_, account_repo_, passwords_, core.random, core.hasher, core.clock,
                core.settings.access.invitation_lifetime),
       setup_(setup_repo_, passwords_, core.hasher, core.clock, secrets.admin_tokens) {
-  core.changes.subscribe(public_gate_.cache());
-  core.changes.subscribe(admin_gate_.cache());
+  core.changes.subscribe(public_authenticator_.cache());
+  core.changes.subscribe(admin_authenticator_.cache());
 }
 
-api::Routes Accounts::public_routes(limit::Limits& limits, const std::string& /*base_url*/) {
+http::Routes Accounts::public_routes(limit::Limits& limits, const std::string& /*base_url*/) {
   const account::SignIn sign_in = public_sign_in(limits);
-  return api::joined({api::session_routes(sign_in, roster_, teams_),
-                      api::credential_routes(sign_in, keys_, tickets_), api::team_routes(teams_)});
+  return http::joined({http::api::session_routes(sign_in, account_admin_, teams_),
+                       http::api::credential_routes(sign_in, keys_, tickets_),
+                       http::api::team_routes(teams_)});
 }
 
-api::Routes Accounts::admin_routes(limit::Limits& limits, const std::string& base_url) {
-  const account::SignIn sign_in(admin_gate_, account_repo_, passwords_, limits, core_.clock);
-  return api::joined({api::session_routes(sign_in, roster_, teams_), api::roster_routes(roster_),
-                      api::admin_team_routes(teams_), api::ticket_routes(tickets_, base_url),
-                      api::audit_routes(audit_)});
+http::Routes Accounts::admin_routes(limit::Limits& limits, const std::string& base_url) {
+  const account::SignIn sign_in(admin_authenticator_, account_repo_, passwords_, limits,
+                                core_.clock);
+  return http::joined({http::api::session_routes(sign_in, account_admin_, teams_),
+                       http::api::user_routes(account_admin_), http::api::admin_team_routes(teams_),
+                       http::api::ticket_routes(tickets_, base_url),
+                       http::api::audit_routes(audit_)});
 }
 
-api::Routes Accounts::browser_routes(account::Listener listener, limit::Limits& limits,
-                                     const api::SessionCookie& cookie) {
-  const account::Gate& gate = listener == account::Listener::admin ? admin_gate_ : public_gate_;
-  const account::SignIn sign_in(gate, account_repo_, passwords_, limits, core_.clock);
-  return api::browser_routes({sign_in, gate, setup_, cookie, core_.clock});
+http::Routes Accounts::browser_routes(account::Listener listener, limit::Limits& limits,
+                                      const http::SessionCookie& cookie) {
+  const account::Authenticator& authenticator =
+      listener == account::Listener::admin ? admin_authenticator_ : public_authenticator_;
+  const account::SignIn sign_in(authenticator, account_repo_, passwords_, limits, core_.clock);
+  return http::api::browser_routes({sign_in, authenticator, setup_, cookie, core_.clock});
 }
 
-account::Gate::Parts Accounts::gate_parts() {
+account::Authenticator::Parts Accounts::authenticator_parts() {
   return {.accounts = account_repo_,
           .keys = key_repo_,
           .teams = team_repo_,

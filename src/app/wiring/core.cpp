@@ -1,8 +1,8 @@
 #include "app/wiring/core.hpp"
 
 #include "infra/db/change_feed.hpp"
-#include "infra/db/migrator.hpp"
 #include "infra/db/postgres/postgres_driver.hpp"
+#include "infra/db/schema/migrator.hpp"
 
 namespace tinyhop::app {
 namespace {

@@ -3,14 +3,14 @@
 #include <memory>
 
 #include "app/settings/settings.hpp"
-#include "domain/changes.hpp"
-#include "domain/link/target.hpp"
+#include "domain/base/changes.hpp"
+#include "domain/url/target.hpp"
 #include "infra/crypto/sodium.hpp"
 #include "infra/db/database.hpp"
 #include "infra/db/open.hpp"
 #include "infra/db/repos/db_counter_repo.hpp"
 #include "infra/db/repos/db_secret_repo.hpp"
-#include "infra/db/repos/webhook_outbox.hpp"
+#include "infra/db/repos/webhook/webhook_outbox.hpp"
 #include "infra/system/system_clock.hpp"
 #include "infra/text/library_unicode.hpp"
 
@@ -43,7 +43,7 @@ struct Core {
   crypto::SodiumRandom random;
   crypto::SodiumHasher hasher;
   text::LibraryUnicode unicode;
-  link::TargetParser targets{unicode, settings.links.allowed_schemes};
+  url::TargetParser targets{unicode, settings.links.allowed_schemes};
   ChangeHub changes;
   db::Database database;
   std::vector<std::unique_ptr<db::Database>> replicas;

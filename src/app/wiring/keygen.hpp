@@ -7,8 +7,8 @@
 #include "app/wiring/core.hpp"
 #include "domain/keygen/key_generator.hpp"
 #include "domain/keygen/pool_filler.hpp"
-#include "infra/db/repos/db_link_count_repo.hpp"
-#include "infra/db/repos/db_pool_repo.hpp"
+#include "infra/db/repos/link/db_link_count_repo.hpp"
+#include "infra/db/repos/link/db_pool_repo.hpp"
 
 namespace tinyhop::app {
 
@@ -26,7 +26,7 @@ class Keygen {
   Result<keygen::PoolFiller*> filler();
 
   // Long-retired codes, already removed from `codes`, go back to the pool.
-  Result<void> recycle(std::span<const link::Code> codes) { return TRY(filler())->recycle(codes); }
+  Result<void> recycle(std::span<const url::Code> codes) { return TRY(filler())->recycle(codes); }
 
  private:
   using Generator = std::unique_ptr<keygen::KeyGenerator>;

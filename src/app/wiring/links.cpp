@@ -15,8 +15,8 @@ Result<std::string> base_url_of(const Settings& settings, const http::Endpoint& 
 }
 
 Result<std::unique_ptr<Links>> Links::open(Core& core, const std::string& base_url) {
-  const link::TargetParser web(core.unicode, {"http", "https"});
-  link::Target base = TRY(web.parse(base_url).in("server.base_url"));
+  const url::TargetParser web(core.unicode, {"http", "https"});
+  url::Target base = TRY(web.parse(base_url).in("server.base_url"));
   std::string secret = TRY(core.secrets.secret("creators"));
   auto accounts = TRY(Accounts::open(core));
   auto keygen = TRY(Keygen::open(core));
@@ -25,7 +25,7 @@ Result<std::unique_ptr<Links>> Links::open(Core& core, const std::string& base_u
                                          std::move(accounts), std::move(keygen), std::move(abuse),
                                          make_limits(core)});
   core.changes.subscribe(links->replicated_entries);
-  // After the screen, which must know of a ban before the cache asks it again.
+  // After the filter, which must know of a ban before the cache asks it again.
   core.changes.subscribe(links->cached_entries);
   core.changes.subscribe(links->domains);
   TRY(links->domains.refresh());
@@ -34,11 +34,11 @@ Result<std::unique_ptr<Links>> Links::open(Core& core, const std::string& base_u
 
 std::unique_ptr<redirect::EntryRepo> Links::entries_in_redis() {
   if (core.redis == nullptr) return nullptr;
-  return core.redis->shared_routes(replicated_entries, stored_entries);
+  return core.redis->shared_entries(replicated_entries, stored_entries);
 }
 
 redirect::EntryRepo& Links::entries() {
-  if (core.settings.cache.size == 0) return screened_entries;
+  if (core.settings.cache.size == 0) return filtered_entries;
   return traced_entries;
 }
 

@@ -8,22 +8,22 @@
 #include "app/wiring/accounts.hpp"
 #include "app/wiring/core.hpp"
 #include "app/wiring/keygen.hpp"
-#include "domain/link/domain_admin.hpp"
-#include "domain/link/link_admin.hpp"
-#include "domain/link/link_creator.hpp"
-#include "domain/link/link_finder.hpp"
-#include "domain/link/link_janitor.hpp"
+#include "domain/domains/domain_admin.hpp"
+#include "domain/link/services/link_admin.hpp"
+#include "domain/link/services/link_cleaner.hpp"
+#include "domain/link/services/link_creator.hpp"
+#include "domain/link/services/link_finder.hpp"
 #include "domain/redirect/cached_entry_repo.hpp"
+#include "domain/redirect/filtered_entry_repo.hpp"
 #include "domain/redirect/link_guard.hpp"
 #include "domain/redirect/resolver.hpp"
-#include "domain/redirect/screened_entry_repo.hpp"
-#include "infra/db/repos/db_admission_repo.hpp"
-#include "infra/db/repos/db_code_repo.hpp"
-#include "infra/db/repos/db_domain_repo.hpp"
-#include "infra/db/repos/db_entry_repo.hpp"
-#include "infra/db/repos/db_link_repo.hpp"
-#include "infra/db/repos/db_link_search_repo.hpp"
-#include "infra/db/repos/replicated_entry_repo.hpp"
+#include "infra/db/repos/link/db_code_repo.hpp"
+#include "infra/db/repos/link/db_domain_repo.hpp"
+#include "infra/db/repos/link/db_link_repo.hpp"
+#include "infra/db/repos/link/db_link_search_repo.hpp"
+#include "infra/db/repos/redirect/db_admission_repo.hpp"
+#include "infra/db/repos/redirect/db_entry_repo.hpp"
+#include "infra/db/repos/redirect/replicated_entry_repo.hpp"
 #include "infra/telemetry/traced_entry_repo.hpp"
 #include "infra/webhook/events.hpp"
 
@@ -37,7 +37,7 @@ struct Links {
   static Result<std::unique_ptr<Links>> open(Core& core, const std::string& base_url);
 
   Core& core;
-  link::Target base_url;
+  url::Target base_url;
   std::string secret;
   std::unique_ptr<Accounts> accounts;
   std::unique_ptr<Keygen> keygen;
@@ -51,36 +51,36 @@ struct Links {
   db::DbEntryRepo stored_entries{core.database, core.log};
   db::ReplicatedEntryRepo replicated_entries{stored_entries, core.database, core.replicas};
   std::unique_ptr<redirect::EntryRepo> shared_entries = entries_in_redis();
-  redirect::ScreenedEntryRepo screened_entries{
-      shared_entries ? *shared_entries : replicated_entries, abuse->screen()};
+  redirect::FilteredEntryRepo filtered_entries{
+      shared_entries ? *shared_entries : replicated_entries, abuse->filter()};
   redirect::CachedEntryRepo cached_entries{
-      screened_entries,
+      filtered_entries,
       core.clock,
       {core.settings.cache.size, core.settings.cache.ttl, core.settings.cache.negative_ttl}};
   telemetry::TracedEntryRepo traced_entries{cached_entries};
   redirect::Resolver resolver{entries(), core.unicode, core.clock};
 
   db::DbDomainRepo domain_repo{core.database};
-  link::Domains domains{domain_repo, core.targets.host_of(base_url)};
+  domains::Domains domains{domain_repo, core.targets.host_of(base_url)};
   crypto::Argon2 passwords{};
   link::LinkPasswords link_passwords{passwords};
   db::DbCodeRepo codes{core.database};
-  link::LinkRules rules{{core.targets, core.unicode, abuse->screen(), codes, accounts->directory(),
-                         domains, link_passwords, core.clock},
-                        base_url};
+  domains::TargetRules target_rules{core.targets, abuse->filter(), domains, base_url};
+  link::LinkRules rules{{target_rules, core.unicode, abuse->filter(), codes, accounts->directory(),
+                         link_passwords, core.clock}};
   db::DbLinkRepo repo{core.database, tables,
                       webhook::link_events(core.outbox, rules, base_url.url())};
-  link::DomainAdmin domain_admin{domain_repo, domains, rules, core.targets, core.clock};
+  domains::DomainAdmin domain_admin{domain_repo, domains, target_rules, core.targets, core.clock};
   db::DbAdmissionRepo admissions{core.database};
   redirect::LinkGuard guard{admissions, passwords, *limits};
   Sequence ids{core.counters, "link"};
   link::LinkCreator creator{{repo, rules, ids, keygen->generator(), *limits,
                              accounts->manage_tokens(), core.hasher, core.clock},
                             creation_policy()};
-  link::LinkService service{repo, rules, core.unicode, core.clock};
+  link::LinkService service{repo, rules, *limits, core.unicode, core.clock};
   link::LinkFinder finder{search, rules, core.targets, core.unicode, core.clock};
   link::LinkAdmin admin{service, repo, search, accounts->directory(), core.clock};
-  link::LinkJanitor janitor{repo,
+  link::LinkCleaner cleaner{repo,
                             search,
                             std::bind_front(&Keygen::recycle, keygen.get()),
                             core.clock,

@@ -33,8 +33,8 @@ Redis::Redis(Core& core, redis::Address address, std::string secret)
                      [this](const auto& /*stop*/) { return invalidator_.catch_up(); });
 }
 
-std::unique_ptr<redirect::EntryRepo> Redis::shared_routes(redirect::EntryRepo& source,
-                                                          redirect::EntryRepo& primary) {
+std::unique_ptr<redirect::EntryRepo> Redis::shared_entries(redirect::EntryRepo& source,
+                                                           redirect::EntryRepo& primary) {
   return std::make_unique<redis::RedisEntryRepo>(
       redis::RedisEntryRepo::Ports{source, primary, client_, invalidator_, core_.clock,
                                    core_.random},

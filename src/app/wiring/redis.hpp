@@ -21,8 +21,8 @@ class Redis {
 
   Redis(Core& core, redis::Address address, std::string secret);
 
-  std::unique_ptr<redirect::EntryRepo> shared_routes(redirect::EntryRepo& source,
-                                                     redirect::EntryRepo& primary);
+  std::unique_ptr<redirect::EntryRepo> shared_entries(redirect::EntryRepo& source,
+                                                      redirect::EntryRepo& primary);
   std::unique_ptr<limit::Ledger> shared_ledger(std::unique_ptr<limit::Ledger> local);
   redis::RedisClickSpill& spill() { return spill_; }
 

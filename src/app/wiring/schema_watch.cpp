@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "infra/db/schema_version.hpp"
+#include "infra/db/schema/schema_version.hpp"
 #include "infra/system/process.hpp"
 
 namespace tinyhop::app {

@@ -2,15 +2,15 @@
 
 #include "infra/db/change_feed.hpp"
 #include "infra/db/text_index.hpp"
-#include "infra/http/api/abuse_routes.hpp"
-#include "infra/http/api/creation_routes.hpp"
-#include "infra/http/api/domain_routes.hpp"
-#include "infra/http/api/link_routes.hpp"
+#include "infra/http/api/admin/abuse_routes.hpp"
+#include "infra/http/api/admin/domain_routes.hpp"
+#include "infra/http/api/links/creation_routes.hpp"
+#include "infra/http/api/links/link_routes.hpp"
 #include "infra/http/api/service_routes.hpp"
 
 namespace tinyhop::app {
 
-Service::Service(Links& links, Visits& visits, api::TrustedProxies proxies,
+Service::Service(Links& links, Visits& visits, http::TrustedProxies proxies,
                  const http::Server& server, telemetry::OtlpOptions otlp)
     : core_(links.core),
       links_(links),
@@ -18,9 +18,10 @@ Service::Service(Links& links, Visits& visits, api::TrustedProxies proxies,
       proxies_(std::move(proxies)),
       telemetry_(links, visits, std::move(otlp),
                  std::bind_front(&Service::measure, this, std::cref(server))),
-      public_api_(ports_with(links.accounts->public_gate(), web_.public_face()), public_routes(),
-                  api::Cors(core_.settings.server.cors_origins)),
-      admin_api_(ports_with(links.accounts->admin_gate(), web_.admin_face()), admin_routes()),
+      public_api_(ports_with(links.accounts->public_authenticator(), web_.public_face()),
+                  public_routes(), http::Cors(core_.settings.server.cors_origins)),
+      admin_api_(ports_with(links.accounts->admin_authenticator(), web_.admin_face()),
+                 admin_routes()),
       front_({links.resolver, redirector_, guard_page_, *links.limits, proxies_,
               web_.public_face().refusals, public_api_, core_.clock, core_.log},
              {.base_path = web_.public_face().site.place().base,
@@ -43,35 +44,36 @@ Service::Service(Links& links, Visits& visits, api::TrustedProxies proxies,
                          const auto& stop) mutable { return index.catch_up(5s, stop); });
 }
 
-api::Dispatcher::Ports Service::ports_with(account::Authenticator& gate, const Web::Face& face) {
+http::Dispatcher::Ports Service::ports_with(account::Authenticator& authenticator,
+                                            const Web::Face& face) {
   // Two groups keep the server and PostgreSQL both busy. More would each be smaller, and slower.
   const std::size_t creation_groups =
       std::min<std::size_t>(2, core_.database.driver().capacity(db::Driver::Use::writing));
-  return {gate,         face.cookie, face.refusals, *links_.limits, proxies_,
-          core_.random, core_.clock, core_.log,     creation_groups};
+  return {authenticator, face.cookie, face.refusals, *links_.limits, proxies_,
+          core_.random,  core_.clock, core_.log,     creation_groups};
 }
 
-api::Routes Service::public_routes() {
+http::Routes Service::public_routes() {
   const std::string& base_url = links_.base_url.url();
-  return api::joined({
-      api::creation_routes(links_.creator, links_.service, base_url),
-      api::link_routes(links_.service, links_.finder, links_.domains, base_url),
-      api::domain_routes(links_.domains, base_url),
-      api::resolve_routes(links_.resolver, links_.rules, *links_.limits),
+  return http::joined({
+      http::api::creation_routes(links_.creator, links_.service, base_url),
+      http::api::link_routes(links_.service, links_.finder, links_.domains, base_url),
+      http::api::domain_routes(links_.domains, base_url),
+      http::api::resolve_routes(links_.resolver, links_.rules, *links_.limits),
       visits_.public_routes(links_.service, links_.accounts->directory()),
       links_.accounts->public_routes(*links_.limits, base_url),
       transfers_.public_routes(),
-      api::report_box_routes(links_.report_box()),
+      http::api::report_box_routes(links_.report_box()),
       web_.public_routes(),
       health_routes(),
   });
 }
 
-api::Routes Service::admin_routes() {
+http::Routes Service::admin_routes() {
   const std::string& base_url = links_.base_url.url();
-  return api::joined({
-      api::admin_link_routes(links_.service, links_.finder, links_.admin, base_url),
-      api::admin_domain_routes(links_.domains, links_.domain_admin, base_url),
+  return http::joined({
+      http::api::admin_link_routes(links_.service, links_.finder, links_.admin, base_url),
+      http::api::admin_domain_routes(links_.domains, links_.domain_admin, base_url),
       visits_.admin_routes(links_.service, links_.accounts->directory()),
       links_.accounts->admin_routes(*links_.limits, base_url),
       transfers_.admin_routes(),
@@ -83,8 +85,8 @@ api::Routes Service::admin_routes() {
   });
 }
 
-api::Routes Service::health_routes() {
-  return api::service_routes([this] { return core_.database.check(); });
+http::Routes Service::health_routes() {
+  return http::api::service_routes([this] { return core_.database.check(); });
 }
 
 void Service::measure(const http::Server& server, telemetry::Snapshot& snapshot) {
@@ -101,7 +103,7 @@ Result<void> Service::clean_up(const std::stop_token& stop) {
   // A bounded share of each turn, so that a long sweep never takes a core from redirects.
   const Tick deadline = core_.clock.tick() + std::chrono::milliseconds(100);
   for (bool more = true; more && !stop.stop_requested() && core_.clock.tick() < deadline;) {
-    more = TRY(links_.janitor.step());
+    more = TRY(links_.cleaner.step());
   }
   return {};
 }

@@ -8,8 +8,8 @@
 #include "app/wiring/visits.hpp"
 #include "app/wiring/web.hpp"
 #include "app/wiring/webhooks.hpp"
-#include "infra/http/api/dispatcher.hpp"
-#include "infra/http/api/redirect_handler.hpp"
+#include "infra/http/redirect/redirect_handler.hpp"
+#include "infra/http/routing/dispatcher.hpp"
 #include "infra/system/periodic.hpp"
 
 namespace tinyhop::app {
@@ -17,38 +17,38 @@ namespace tinyhop::app {
 // What stands behind the two listeners, and the jobs that run beside them for as long as it lives.
 class Service {
  public:
-  Service(Links& links, Visits& visits, api::TrustedProxies proxies, const http::Server& server,
+  Service(Links& links, Visits& visits, http::TrustedProxies proxies, const http::Server& server,
           telemetry::OtlpOptions otlp);
 
   http::Handler& public_handler() { return observed_front_; }
   http::Handler& admin_handler() { return observed_admin_; }
 
   // What each listener routes, which a test holds to the specification.
-  api::Routes public_routes();
-  api::Routes admin_routes();
+  http::Routes public_routes();
+  http::Routes admin_routes();
 
  private:
-  api::Dispatcher::Ports ports_with(account::Authenticator& gate, const Web::Face& face);
-  api::Routes health_routes();
+  http::Dispatcher::Ports ports_with(account::Authenticator& authenticator, const Web::Face& face);
+  http::Routes health_routes();
   void measure(const http::Server& server, telemetry::Snapshot& snapshot);
   Result<void> clean_up(const std::stop_token& stop);
 
   Core& core_;
   Links& links_;
   Visits& visits_;
-  api::TrustedProxies proxies_;
+  http::TrustedProxies proxies_;
   Telemetry telemetry_;
   Web web_{links_};
   Transfers transfers_{links_};
   Webhooks webhooks_{core_};
-  api::Dispatcher public_api_;
-  api::Dispatcher admin_api_;
-  api::Redirector redirector_{
+  http::Dispatcher public_api_;
+  http::Dispatcher admin_api_;
+  http::Redirector redirector_{
       {links_.domains, visits_.sink(), visits_.countries(), proxies_, core_.random},
       core_.settings.visits.country_header};
-  pages::GuardPage guard_page_{{links_.guard, redirector_, web_.public_face().site,
-                                web_.public_face().refusals, proxies_, core_.log}};
-  api::RedirectHandler front_;
+  http::GuardPage guard_page_{{links_.guard, redirector_, web_.public_face().site,
+                               web_.public_face().refusals, proxies_, core_.log}};
+  http::RedirectHandler front_;
   http::ObservedHandler observed_front_{front_, telemetry_.observers()};
   http::ObservedHandler observed_admin_{admin_api_, telemetry_.observers()};
   Telemetry::Running reporting_{telemetry_};

@@ -95,10 +95,10 @@ http::ObservedHandler::Observers Telemetry::observers() {
           core_.settings.log.access ? &access_log_ : nullptr};
 }
 
-api::Routes Telemetry::admin_routes() {
+http::Routes Telemetry::admin_routes() {
   // On the loop, where no full queue can keep it waiting.
-  return {{http::Method::get, "/metrics", api::Access::open, api::Lane::loop,
-           [this](const api::Call& /*call*/) { return http::scrape_reply(measure()); }}};
+  return {{http::Method::get, "/metrics", http::Access::open, http::Lane::loop,
+           [this](const http::Call& /*call*/) { return http::scrape_reply(measure()); }}};
 }
 
 telemetry::Snapshot Telemetry::measure() {

@@ -23,7 +23,7 @@ class Telemetry {
             std::function<void(telemetry::Snapshot&)> measure_front);
 
   http::ObservedHandler::Observers observers();
-  api::Routes admin_routes();
+  http::Routes admin_routes();
 
   // The background work, for as long as this lives. It ends by sending what is left.
   class Running {

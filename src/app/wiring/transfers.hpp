@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/wiring/links.hpp"
-#include "infra/db/repos/db_link_chart_repo.hpp"
-#include "infra/db/repos/db_transfer_repo.hpp"
+#include "infra/db/repos/link/db_link_chart_repo.hpp"
+#include "infra/db/repos/link/db_transfer_repo.hpp"
 #include "infra/transfer/import_job.hpp"
 
 namespace tinyhop::app {
@@ -14,8 +14,8 @@ struct Transfers {
   db::DbLinkChartRepo charts{links.core.database};
 
   transfer::ImportJob::Ports import_ports();
-  api::Routes public_routes();
-  api::Routes admin_routes();
+  http::Routes public_routes();
+  http::Routes admin_routes();
 };
 
 }  // namespace tinyhop::app

@@ -72,12 +72,12 @@ void Visits::measure(telemetry::Snapshot& snapshot) const {
   if (countries_) snapshot.add(available, countries_->is_available() ? 1 : 0);
 }
 
-api::Routes Visits::public_routes(link::LinkService& links, account::Directory& directory) {
-  return api::statistics_routes({statistics_, links, directory});
+http::Routes Visits::public_routes(link::LinkService& links, account::Directory& directory) {
+  return http::api::statistics_routes({statistics_, links, directory});
 }
 
-api::Routes Visits::admin_routes(link::LinkService& links, account::Directory& directory) {
-  return api::admin_statistics_routes({statistics_, links, directory});
+http::Routes Visits::admin_routes(link::LinkService& links, account::Directory& directory) {
+  return http::api::admin_statistics_routes({statistics_, links, directory});
 }
 
 }  // namespace tinyhop::app

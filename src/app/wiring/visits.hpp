@@ -7,11 +7,11 @@
 #include "app/wiring/core.hpp"
 #include "domain/visit/record/visit_buffer.hpp"
 #include "domain/visit/report/statistics.hpp"
-#include "infra/db/repos/db_fold_repo.hpp"
-#include "infra/db/repos/db_journal_repo.hpp"
-#include "infra/db/repos/db_statistics_repo.hpp"
+#include "infra/db/repos/visit/db_fold_repo.hpp"
+#include "infra/db/repos/visit/db_journal_repo.hpp"
+#include "infra/db/repos/visit/db_statistics_repo.hpp"
 #include "infra/geo/mmdb_countries.hpp"
-#include "infra/http/api/statistics_routes.hpp"
+#include "infra/http/api/stats/statistics_routes.hpp"
 #include "infra/system/periodic.hpp"
 #include "infra/telemetry/snapshot.hpp"
 #include "infra/webhook/events.hpp"
@@ -39,8 +39,8 @@ class Visits {
 
   void measure(telemetry::Snapshot& snapshot) const;
 
-  api::Routes public_routes(link::LinkService& links, account::Directory& directory);
-  api::Routes admin_routes(link::LinkService& links, account::Directory& directory);
+  http::Routes public_routes(link::LinkService& links, account::Directory& directory);
+  http::Routes admin_routes(link::LinkService& links, account::Directory& directory);
 
  private:
   Core& core_;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "app/wiring/links.hpp"
-#include "infra/http/api/refusals.hpp"
-#include "infra/http/api/route.hpp"
-#include "infra/http/api/session_cookie.hpp"
 #include "infra/http/pages/assets.hpp"
 #include "infra/http/pages/site.hpp"
+#include "infra/http/routing/refusals.hpp"
+#include "infra/http/routing/route.hpp"
+#include "infra/http/routing/session_cookie.hpp"
 
 namespace tinyhop::app {
 
@@ -13,9 +13,9 @@ namespace tinyhop::app {
 class Web {
  public:
   struct Face {
-    pages::Site site;
-    api::SessionCookie cookie;
-    api::Refusals refusals;
+    http::pages::Site site;
+    http::SessionCookie cookie;
+    http::Refusals refusals;
   };
 
   explicit Web(Links& links);
@@ -23,15 +23,15 @@ class Web {
   [[nodiscard]] const Face& public_face() const { return public_; }
   [[nodiscard]] const Face& admin_face() const { return admin_; }
 
-  api::Routes public_routes();
-  api::Routes admin_routes();
+  http::Routes public_routes();
+  http::Routes admin_routes();
 
  private:
   [[nodiscard]] Face make_face(account::Listener listener) const;
-  api::Routes shared_routes(account::Listener listener, const Face& face);
+  http::Routes shared_entries(account::Listener listener, const Face& face);
 
   Links& links_;
-  pages::Assets assets_;
+  http::pages::Assets assets_;
   Face public_ = make_face(account::Listener::public_);
   Face admin_ = make_face(account::Listener::admin);
 };

@@ -1,14 +1,14 @@
 #include "app/wiring/webhooks.hpp"
 
-#include "infra/http/api/webhook_routes.hpp"
+#include "infra/http/api/admin/webhook_routes.hpp"
 
 namespace tinyhop::app {
 
 Webhooks::Webhooks(Core& core) : core_(core) {
   using namespace std::chrono_literals;
   constexpr std::size_t senders = 3;  // So that a receiver which hangs holds up no other.
-  while (couriers_.size() < senders) {
-    webhook::Sender sender(queue_, couriers_.emplace_back(core.hasher, core.clock), core.clock,
+  while (senders_.size() < senders) {
+    webhook::Sender sender(queue_, senders_.emplace_back(core.hasher, core.clock), core.clock,
                            core.log);
     jobs_.emplace_back("webhook", 500ms, core.log,
                        [this, sender](const std::stop_token& stop) mutable {
@@ -21,8 +21,8 @@ Webhooks::Webhooks(Core& core) : core_(core) {
   });
 }
 
-api::Routes Webhooks::admin_routes() {
-  return api::webhook_routes(service_, core_.clock);
+http::Routes Webhooks::admin_routes() {
+  return http::api::webhook_routes(service_, core_.clock);
 }
 
 }  // namespace tinyhop::app

@@ -3,10 +3,10 @@
 #include <list>
 
 #include "app/wiring/core.hpp"
-#include "infra/db/repos/db_webhook_repo.hpp"
-#include "infra/http/api/route.hpp"
+#include "infra/db/repos/webhook/db_webhook_repo.hpp"
+#include "infra/http/routing/route.hpp"
 #include "infra/system/periodic.hpp"
-#include "infra/webhook/http_courier.hpp"
+#include "infra/webhook/http_webhook_client.hpp"
 
 namespace tinyhop::app {
 
@@ -15,14 +15,14 @@ class Webhooks {
  public:
   explicit Webhooks(Core& core);
 
-  api::Routes admin_routes();
+  http::Routes admin_routes();
 
  private:
   Core& core_;
   db::DbWebhookRepo repo_{core_.database};
   db::DbQueueRepo queue_{core_.database};
   webhook::Webhooks service_{repo_, core_.unicode, core_.random, core_.clock};
-  std::list<webhook::HttpCourier> couriers_;
+  std::list<webhook::HttpWebhookClient> senders_;
   std::list<system::Periodic> jobs_;
 };
 

@@ -25,7 +25,7 @@ class Bans {
  public:
   static constexpr std::size_t hosts_per_commit = 5000;
 
-  Bans(BanRepo& repo, const link::TargetParser& targets, const Clock& clock)
+  Bans(BanRepo& repo, const url::TargetParser& targets, const Clock& clock)
       : repo_(repo), targets_(targets), clock_(clock) {}
 
   Result<Ban> add(const account::Actor& actor, std::string_view host, std::string_view reason);
@@ -42,7 +42,7 @@ class Bans {
                           const LoadWatcher& watcher);
 
   BanRepo& repo_;
-  const link::TargetParser& targets_;
+  const url::TargetParser& targets_;
   const Clock& clock_;
 };
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <istream>
 
-#include "domain/ascii.hpp"
-#include "domain/link/url_parts.hpp"
-#include "domain/utf8.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/utf8.hpp"
+#include "domain/url/url_parts.hpp"
 
 namespace tinyhop::abuse {
 namespace {
@@ -46,15 +46,14 @@ std::vector<std::string_view> words_before_comment(std::string_view line) {
 // Where a hosts file sends the names that it blocks.
 bool is_sinkhole(std::string_view word) {
   constexpr std::array<std::string_view, 5> addresses{"0.0.0.0", "127.0.0.1", "0", "::", "::1"};
-  return std::ranges::count(addresses, word) > 0;
+  return std::ranges::contains(addresses, word);
 }
 
 // What a hosts file holds for the machine's own sake.
 bool is_machine_name(std::string_view word) {
   constexpr std::array<std::string_view, 5> names{"localhost", "localhost.localdomain", "local",
                                                   "broadcasthost", "0.0.0.0"};
-  return std::ranges::count(names, word) > 0 ||
-         (word.starts_with("ip6-") && word.find('.') == std::string_view::npos);
+  return std::ranges::contains(names, word) || (word.starts_with("ip6-") && !word.contains('.'));
 }
 
 // The host in `"x"`, `||x^`, `*.x`, `.x` or a URL.
@@ -66,8 +65,8 @@ Result<std::string_view> unwrap_host(std::string_view word) {
   if (drop_prefix(word, "||")) {
     if (!word.ends_with('^')) return bad_line("is a filter with conditions; write ||host^");
     word.remove_suffix(1);
-  } else if (word.find("://") != std::string_view::npos) {
-    const auto parts = link::UrlParts::of(word);
+  } else if (word.contains("://")) {
+    const auto parts = url::UrlParts::of(word);
     if (!parts.has_authority) return bad_line("is neither a host nor a URL");
     word = parts.host;
   }
@@ -138,7 +137,7 @@ Result<std::string> Blocklist::domain_in(std::string_view word) const {
     return bad_line(std::string("has a '") + *odd + "', which no domain name has");
   }
   const bool is_number = std::ranges::all_of(word, ascii::is_digit);
-  if (is_number || host.find('.') == std::string::npos) {
+  if (is_number || !host.contains('.')) {
     return bad_line("has no dot; a whole top-level domain must be banned on its own");
   }
   return host;

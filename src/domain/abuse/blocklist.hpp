@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "domain/link/target.hpp"
+#include "domain/url/target.hpp"
 
 namespace tinyhop::abuse {
 
@@ -14,14 +14,14 @@ namespace tinyhop::abuse {
 // flat memory. A line that may mean anything but "ban this whole host" is refused, not guessed at.
 class Blocklist {
  public:
-  static constexpr std::size_t max_line_size = link::Target::max_size;
+  static constexpr std::size_t max_line_size = url::Target::max_size;
 
   struct Line {
     std::int64_t number;
     Result<std::vector<std::string>> hosts;  // None for a comment or a blank line.
   };
 
-  Blocklist(std::istream& text, const link::TargetParser& targets)
+  Blocklist(std::istream& text, const url::TargetParser& targets)
       : text_(text), targets_(targets) {}
 
   // Nothing at the end. Fails with `unreadable` if no more can be read.
@@ -33,7 +33,7 @@ class Blocklist {
   [[nodiscard]] Result<std::string> domain_in(std::string_view word) const;
 
   std::istream& text_;
-  const link::TargetParser& targets_;
+  const url::TargetParser& targets_;
   std::string line_;  // Cut off a byte past the limit.
   std::int64_t number_ = 0;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::abuse {
 namespace {

@@ -1,6 +1,6 @@
 #include "domain/account/account.hpp"
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::account {
 
@@ -20,11 +20,11 @@ std::string noun_of(Kind kind) {
   return kind == Kind::team ? "team" : "user";
 }
 
-Account Account::amended(const Amendment& amendment) const {
+Account Account::amended(const AccountPatch& patch) const {
   Account after = *this;
-  after.is_admin = amendment.admin.value_or(is_admin);
-  after.locked = amendment.locked.value_or(locked);
-  after.suspended = amendment.suspended.value_or(suspended);
+  after.is_admin = patch.admin.value_or(is_admin);
+  after.locked = patch.locked.value_or(locked);
+  after.suspended = patch.suspended.value_or(suspended);
   if (is_active() && !after.is_active()) ++after.token_epoch;
   return after;
 }

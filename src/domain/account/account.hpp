@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "domain/account/actor.hpp"
-#include "domain/clock.hpp"
-#include "domain/result.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::account {
 
@@ -33,7 +33,7 @@ enum class Kind { user, team };
 std::string noun_of(Kind kind);
 
 // What an admin changes about an account; the rest stays.
-struct Amendment {
+struct AccountPatch {
   std::optional<bool> admin{};
   std::optional<bool> locked{};
   std::optional<bool> suspended{};
@@ -55,7 +55,7 @@ struct Account {
   [[nodiscard]] bool is_active_admin() const { return is_admin && is_active(); }
 
   // Losing access begins a new epoch, so that regaining it revives no token.
-  [[nodiscard]] Account amended(const Amendment& amendment) const;
+  [[nodiscard]] Account amended(const AccountPatch& patch) const;
 };
 
 inline constexpr std::int64_t default_page_size = 50;

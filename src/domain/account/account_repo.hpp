@@ -33,7 +33,7 @@ class AccountRepo {
 
   // Locking or suspending ends the user's tokens, and voids the tickets made for or by them.
   // Demoting voids those made by them.
-  virtual Result<Account> amend(AccountId id, const Amendment& amendment, LastOne last_admin,
+  virtual Result<Account> amend(AccountId id, const AccountPatch& patch, LastOne last_admin,
                                 std::span<const AuditEntry> audit) = 0;
 
   // Ends the user's tokens and voids their reset ticket. Fails with `conflict` if their tokens were

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "domain/ids.hpp"
-#include "domain/ip_address.hpp"
+#include "domain/base/ids.hpp"
+#include "domain/base/ip_address.hpp"
 #include "domain/limit/caller.hpp"
 
 namespace tinyhop::account {
@@ -38,7 +38,7 @@ struct Actor {
   }
 
   [[nodiscard]] bool acts_for(AccountId owner) const {
-    return spans_owners || (is_user() && (owner == id || std::ranges::count(teams, owner) > 0));
+    return spans_owners || (is_user() && (owner == id || std::ranges::contains(teams, owner)));
   }
 };
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "domain/account/actor.hpp"
-#include "domain/clock.hpp"
+#include "domain/base/clock.hpp"
 
 namespace tinyhop::account {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "domain/ids.hpp"
-#include "domain/result.hpp"
+#include "domain/base/ids.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::account {
 

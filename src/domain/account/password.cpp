@@ -1,6 +1,6 @@
 #include "domain/account/password.hpp"
 
-#include "domain/utf8.hpp"
+#include "domain/base/utf8.hpp"
 
 namespace tinyhop::account {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::account {
 

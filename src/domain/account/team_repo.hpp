@@ -28,8 +28,10 @@ class TeamRepo {
   virtual Result<void> add_member(AccountId team, AccountId user, AccountId added_by,
                                   const AuditEntry& audit) = 0;
 
-  // Fails with `not_found` if the user is no member.
-  virtual Result<void> remove_member(AccountId team, AccountId user, const AuditEntry& audit) = 0;
+  // Fails with `not_found` if the user is no member. A founder who must stay fails with `conflict`
+  // as the last member, or one user could leave any number of empty teams behind.
+  virtual Result<void> remove_member(AccountId team, AccountId user, LastOne founder,
+                                     const AuditEntry& audit) = 0;
 };
 
 }  // namespace tinyhop::account

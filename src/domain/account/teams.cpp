@@ -32,8 +32,9 @@ Result<void> Teams::remove_member(const Actor& actor, std::string_view name,
   const bool is_leaving = member && member->id == actor.id && TRY(is_member(actor, team));
   if (!is_leaving) TRY(managed(actor, name));
   if (!member) return member.error();
+  const bool can_delete_instead = is_leaving && !actor.spans_owners && !team.suspended;
   return teams_.remove_member(
-      team.id, member->id,
+      team.id, member->id, can_delete_instead ? LastOne::must_stay : LastOne::may_go,
       AuditEntry::of(actor, clock_.now(), "team.remove_member", team.name, member->name));
 }
 
@@ -54,7 +55,7 @@ Result<Account> Teams::managed(const Actor& actor, std::string_view name) {
 }
 
 Result<bool> Teams::is_member(const Actor& actor, const Account& team) {
-  return std::ranges::count(TRY(list(actor)), team.id, &Account::id) > 0;
+  return std::ranges::contains(TRY(list(actor)), team.id, &Account::id);
 }
 
 Result<Team> Teams::with_members(Account team) {

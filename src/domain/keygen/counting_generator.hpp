@@ -1,8 +1,8 @@
 #pragma once
 
+#include "domain/base/sequence.hpp"
 #include "domain/keygen/key_generator.hpp"
 #include "domain/keygen/numbering.hpp"
-#include "domain/sequence.hpp"
 
 namespace tinyhop::keygen {
 
@@ -14,11 +14,11 @@ class CountingGenerator final : public KeyGenerator {
 
   // Repeated refusals mean a run of imported or chosen codes. Strides that double clear a run of
   // 500 million within one link's attempts, and overshoot by about its length at the most.
-  Result<link::Code> next(const link::Target& /*target*/, int attempt) override {
+  Result<url::Code> next(const url::Target& /*target*/, int attempt) override {
     constexpr int single_steps = 4;
     const std::int64_t gap =
         attempt < single_steps ? 0 : std::int64_t{2} << (attempt - single_steps);
-    return link::Code::trusted(numbering_.code(TRY(numbers_.next(gap))));
+    return url::Code::trusted(numbering_.code(TRY(numbers_.next(gap))));
   }
 
  private:

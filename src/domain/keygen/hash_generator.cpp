@@ -4,12 +4,12 @@
 
 namespace tinyhop::keygen {
 
-Result<link::Code> HashGenerator::next(const link::Target& target, int attempt) {
+Result<url::Code> HashGenerator::next(const url::Target& target, int attempt) {
   constexpr int tries_per_length = 5;
   const std::size_t length = TRY(usual_length()) + attempt / tries_per_length;
   const std::string salt = std::to_string(clock_.now().time_since_epoch().count()) + ' ' +
                            std::to_string(random_.number());
-  return link::Code::trusted(base62_of(hasher_.sha256(salt + ' ' + target.url()), length));
+  return url::Code::trusted(base62_of(hasher_.sha256(salt + ' ' + target.url()), length));
 }
 
 Result<std::size_t> HashGenerator::usual_length() {

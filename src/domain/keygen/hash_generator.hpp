@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "domain/clock.hpp"
-#include "domain/crypto.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/crypto.hpp"
 #include "domain/keygen/key_generator.hpp"
 
 namespace tinyhop::keygen {
@@ -24,7 +24,7 @@ class HashGenerator final : public KeyGenerator {
   HashGenerator(LinkCountRepo& links, const Hasher& hasher, Random& random, const Clock& clock)
       : links_(links), hasher_(hasher), random_(random), clock_(clock) {}
 
-  Result<link::Code> next(const link::Target& target, int attempt) override;
+  Result<url::Code> next(const url::Target& target, int attempt) override;
 
  private:
   Result<std::size_t> usual_length();

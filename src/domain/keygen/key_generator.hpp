@@ -1,8 +1,8 @@
 #pragma once
 
-#include "domain/link/code.hpp"
-#include "domain/link/target.hpp"
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
+#include "domain/url/code.hpp"
+#include "domain/url/target.hpp"
 
 namespace tinyhop::keygen {
 
@@ -16,7 +16,7 @@ class KeyGenerator {
   virtual ~KeyGenerator() = default;
 
   // `attempt` is the number of proposals for this link that have been turned down.
-  virtual Result<link::Code> next(const link::Target& target, int attempt) = 0;
+  virtual Result<url::Code> next(const url::Target& target, int attempt) = 0;
 };
 
 }  // namespace tinyhop::keygen

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "domain/crypto.hpp"
+#include "domain/base/crypto.hpp"
 
 namespace tinyhop::keygen {
 

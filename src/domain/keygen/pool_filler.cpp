@@ -9,7 +9,7 @@ Result<std::int64_t> PoolFiller::add_some() {
     std::vector<PooledCode> codes;
     for (std::int64_t number = first; number < first + step; ++number) {
       std::string text = numbering_.code(number);
-      if (!link::is_reserved(text)) codes.push_back({number, std::move(text)});
+      if (!url::is_reserved(text)) codes.push_back({number, std::move(text)});
     }
     if (const std::int64_t added = TRY(pool_.add(codes)); added > 0) return added;
   }
@@ -23,10 +23,10 @@ Result<std::int64_t> PoolFiller::top_up(std::int64_t low_water, const std::stop_
   return added;
 }
 
-Result<void> PoolFiller::recycle(std::span<const link::Code> codes) {
+Result<void> PoolFiller::recycle(std::span<const url::Code> codes) {
   std::vector<PooledCode> pooled;
   pooled.reserve(codes.size());
-  for (const link::Code& code : codes) pooled.push_back({0, code.text()});
+  for (const url::Code& code : codes) pooled.push_back({0, code.text()});
   TRY(pool_.add(pooled));
   return {};
 }

@@ -2,10 +2,10 @@
 
 #include <stop_token>
 
+#include "domain/base/sequence.hpp"
 #include "domain/keygen/numbering.hpp"
 #include "domain/keygen/pool_repo.hpp"
-#include "domain/link/code.hpp"
-#include "domain/sequence.hpp"
+#include "domain/url/code.hpp"
 
 namespace tinyhop::keygen {
 
@@ -25,7 +25,7 @@ class PoolFiller {
   Result<std::int64_t> top_up(std::int64_t low_water, const std::stop_token& stop = {});
 
   // Puts codes that are free again at the front of the pool.
-  Result<void> recycle(std::span<const link::Code> codes);
+  Result<void> recycle(std::span<const url::Code> codes);
 
  private:
   PoolRepo& pool_;

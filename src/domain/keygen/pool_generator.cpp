@@ -4,13 +4,13 @@
 
 namespace tinyhop::keygen {
 
-Result<link::Code> PoolGenerator::next(const link::Target& /*target*/, int attempt) {
+Result<url::Code> PoolGenerator::next(const url::Target& /*target*/, int attempt) {
   const std::scoped_lock lock(mutex_);
   // An import may have taken the whole batch since it was claimed.
   if (attempt > 1) held_ = TRY(pool_.not_taken(held_));
   while (held_.empty()) TRY(claim_batch());
 
-  auto code = link::Code::trusted(std::move(held_.back().text));
+  auto code = url::Code::trusted(std::move(held_.back().text));
   held_.pop_back();
   return code;
 }

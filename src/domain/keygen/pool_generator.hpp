@@ -12,7 +12,7 @@ class PoolGenerator final : public KeyGenerator {
  public:
   PoolGenerator(PoolRepo& pool, PoolFiller& filler) : pool_(pool), filler_(filler) {}
 
-  Result<link::Code> next(const link::Target& target, int attempt) override;
+  Result<url::Code> next(const url::Target& target, int attempt) override;
 
  private:
   Result<void> claim_batch();

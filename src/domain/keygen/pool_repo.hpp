@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::keygen {
 

@@ -5,8 +5,8 @@
 
 namespace tinyhop::keygen {
 
-Result<link::Code> RandomGenerator::next(const link::Target& /*target*/, int attempt) {
-  return link::Code::trusted(random_.base62(length_for(attempt)));
+Result<url::Code> RandomGenerator::next(const url::Target& /*target*/, int attempt) {
+  return url::Code::trusted(random_.base62(length_for(attempt)));
 }
 
 // The streak starts again with each new length, so that the many links of a batch, which all ran
@@ -16,7 +16,7 @@ std::size_t RandomGenerator::length_for(int attempt) {
   const int step = attempt % tries_per_length;
   const std::scoped_lock lock(mutex_);
   if (attempt > 0 && step == 0 && streak_ == tries_per_length) {
-    length_ = std::min(length_ + 1, link::Code::max_characters);
+    length_ = std::min(length_ + 1, url::Code::max_characters);
     streak_ = 0;
   }
   if (step == streak_) ++streak_;

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <random>
 
-#include "domain/crypto.hpp"
+#include "domain/base/crypto.hpp"
 #include "domain/keygen/key_generator.hpp"
 
 namespace tinyhop::keygen {
@@ -14,7 +14,7 @@ class RandomGenerator final : public KeyGenerator {
  public:
   RandomGenerator(Random& random, std::size_t length) : random_(random), length_(length) {}
 
-  Result<link::Code> next(const link::Target& target, int attempt) override;
+  Result<url::Code> next(const url::Target& target, int attempt) override;
 
  private:
   std::size_t length_for(int attempt);

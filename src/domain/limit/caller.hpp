@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "domain/ids.hpp"
-#include "domain/ip_address.hpp"
+#include "domain/base/ids.hpp"
+#include "domain/base/ip_address.hpp"
 
 namespace tinyhop::limit {
 

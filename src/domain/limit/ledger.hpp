@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "domain/clock.hpp"
+#include "domain/base/clock.hpp"
 
 namespace tinyhop::limit {
 

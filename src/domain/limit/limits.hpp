@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "domain/base/result.hpp"
 #include "domain/limit/caller.hpp"
-#include "domain/result.hpp"
 
 namespace tinyhop::limit {
 

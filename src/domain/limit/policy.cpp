@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::limit {
 namespace {
@@ -143,11 +144,11 @@ void Policy::sign_in_succeeded(const IpAddress& address, std::string_view name) 
 }
 
 Result<void> Policy::guess(const IpAddress& address, LinkId link) {
-  return attempt(guesses_, address, std::to_string(static_cast<std::int64_t>(link)));
+  return attempt(guesses_, address, std::to_string(std::to_underlying(link)));
 }
 
 void Policy::guess_succeeded(const IpAddress& address, LinkId link) {
-  take_back(guesses_, address, std::to_string(static_cast<std::int64_t>(link)));
+  take_back(guesses_, address, std::to_string(std::to_underlying(link)));
 }
 
 // A flat limit per name would let anyone lock its user out. So a name that has used up its own

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "domain/ids.hpp"
+#include "domain/base/ids.hpp"
+#include "domain/base/result.hpp"
 #include "domain/link/link_key.hpp"
-#include "domain/result.hpp"
 
 namespace tinyhop::link {
 

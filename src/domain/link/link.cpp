@@ -1,6 +1,8 @@
 #include "domain/link/link.hpp"
 
-#include "domain/link/fields.hpp"
+#include "domain/base/percent.hpp"
+#include "domain/domains/domains.hpp"
+#include "domain/link/fields/fields.hpp"
 
 namespace tinyhop::link {
 
@@ -13,8 +15,8 @@ Status status_of(const StatusFacts& facts, Instant now) {
     case State::retired: return Status::retired;
     case State::live: break;
   }
-  if (facts.bar == Bar::suspended_owner) return Status::suspended;
-  if (facts.bar != Bar::none) return Status::banned;
+  if (facts.restriction == url::Restriction::suspended_owner) return Status::suspended;
+  if (facts.restriction != url::Restriction::none) return Status::banned;
   if (facts.is_unreadable) return Status::unreadable;
   if (facts.expires_at && *facts.expires_at <= now) return Status::expired;
   if (facts.starts_at && now < *facts.starts_at) return Status::scheduled;
@@ -25,18 +27,24 @@ std::string_view name_of(Status status) {
   return status_names.at(static_cast<int>(status));
 }
 
-Bar bar_of(const Screen& screen, AccountId owner, const Target& target, const Options& options) {
-  Bar bar = screen.check(owner, target);
-  for (const Target& other : targets_in(options)) {
-    if (bar == Bar::none) bar = screen.check(owner, other);
+url::Restriction restriction_of(const url::TargetFilter& filter, AccountId owner,
+                                const url::Target& target, const Options& options) {
+  url::Restriction restriction = filter.check(owner, target);
+  for (const url::Target& other : targets_in(options)) {
+    if (restriction == url::Restriction::none) restriction = filter.check(owner, other);
   }
-  return bar;
+  return restriction;
 }
 
 std::vector<LinkKey> Link::keys() const {
   std::vector<LinkKey> all{key};
   for (const std::string& alias : aliases) all.emplace_back(alias, key.domain());
   return all;
+}
+
+std::string short_url(std::string_view base_url, const LinkKey& key) {
+  return domains::base_url_on(base_url, key.domain()) + '/' +
+         percent::encode(key.code(), ascii::is_ascii);
 }
 
 }  // namespace tinyhop::link

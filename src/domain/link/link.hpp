@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "domain/account/directory.hpp"
-#include "domain/clock.hpp"
-#include "domain/ids.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/ids.hpp"
 #include "domain/link/link_key.hpp"
 #include "domain/link/options.hpp"
-#include "domain/link/screen.hpp"
-#include "domain/link/target.hpp"
+#include "domain/url/target.hpp"
+#include "domain/url/target_filter.hpp"
 
 namespace tinyhop::link {
 
@@ -27,7 +27,7 @@ enum class State {
   purged = 5,   // Only the codes are left.
 };
 
-// What a link does at one moment: its state, its options and the screen taken together.
+// What a link does at one moment: its state, its options and the filter taken together.
 enum class Status {
   active,
   expired,
@@ -49,7 +49,7 @@ inline constexpr auto status_names = std::to_array<std::string_view>(
 // All that a status depends on.
 struct StatusFacts {
   State state;
-  Bar bar = Bar::none;
+  url::Restriction restriction = url::Restriction::none;
   std::optional<Instant> expires_at{};
   std::optional<Instant> starts_at{};
   bool is_used_up = false;
@@ -62,7 +62,7 @@ std::string_view name_of(Status status);
 struct Link {
   LinkId id = LinkId::none;
   LinkKey key;
-  Target target;
+  url::Target target;
   account::Owner owner{};
   State state = State::live;
   std::string title{};
@@ -86,7 +86,10 @@ struct Link {
   friend bool operator==(const Link&, const Link&) = default;
 };
 
-// Any one target that is barred stops the whole link.
-Bar bar_of(const Screen& screen, AccountId owner, const Target& target, const Options& options);
+// Any one target that is restricted stops the whole link.
+url::Restriction restriction_of(const url::TargetFilter& filter, AccountId owner,
+                                const url::Target& target, const Options& options);
+
+std::string short_url(std::string_view base_url, const LinkKey& key);
 
 }  // namespace tinyhop::link

@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "domain/account/account.hpp"
+#include "domain/base/result.hpp"
 #include "domain/link/link.hpp"
-#include "domain/result.hpp"
 
 namespace tinyhop::link {
 

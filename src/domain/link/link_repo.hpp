@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "domain/account/audit.hpp"
-#include "domain/link/code.hpp"
+#include "domain/base/result.hpp"
 #include "domain/link/link.hpp"
-#include "domain/result.hpp"
+#include "domain/url/code.hpp"
 
 namespace tinyhop::link {
 
@@ -65,7 +65,7 @@ class LinkRepo {
   virtual Result<std::vector<Link>> modify(std::span<const LinkId> ids, const LinkEdit& edit) = 0;
 
   // Erases those that are still retired, codes and all, and returns the codes that are now free.
-  virtual Result<std::vector<Code>> release(std::span<const LinkId> ids) = 0;
+  virtual Result<std::vector<url::Code>> release(std::span<const LinkId> ids) = 0;
 
   // Drops some fingerprints and creator marks older than these. Returns whether more remain.
   virtual Result<bool> forget_creations(Instant fingerprints_before, Instant marks_before) = 0;

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "domain/account/account.hpp"
+#include "domain/base/result.hpp"
 #include "domain/link/link.hpp"
-#include "domain/result.hpp"
 
 namespace tinyhop::link {
 
@@ -33,7 +33,7 @@ struct LinkFilter {
   std::optional<State> state{};      // Else any but deleted.
   std::optional<Instant> expired_by{};
   bool has_options = false;
-  std::optional<Target> target{};
+  std::optional<url::Target> target{};
   std::string tag{};
   std::string text{};  // In lower case; part of a code, the target, the title or a tag.
   std::optional<std::string> domain{};

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/clock.hpp"
-#include "domain/link/target.hpp"
-#include "domain/tagged.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/tagged.hpp"
+#include "domain/url/target.hpp"
 
 // What makes a link more than a plain redirect. `Url` is a Target, or text yet to be checked.
 namespace tinyhop::link {
@@ -64,14 +64,14 @@ struct Options {
   static constexpr std::int64_t max_weight = 10'000;
 
   std::optional<Instant> starts_at{};
-  std::optional<Target> fallback{};  // For visitors who come once it has expired or is used up.
+  std::optional<url::Target> fallback{};  // For visits once it has expired or is used up.
   std::int64_t redirect_status = usual_status;
   std::optional<std::int64_t> max_visits{};
   bool confirm = false;
   std::optional<PasswordHash> password{};
   bool forward_query = false;
-  std::vector<Rule<Target>> rules{};        // The first that matches wins.
-  std::vector<Variant<Target>> variants{};  // If any, they share the visitors that no rule takes.
+  std::vector<Rule<url::Target>> rules{};        // The first that matches wins.
+  std::vector<Variant<url::Target>> variants{};  // They share the visitors that no rule takes.
 
   // Stored bytes that this version cannot read, which are written back as they are.
   std::string later_fields{};  // Optional fields of a later version.

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 // The words for what is known of a visitor, which a link's rules and its statistics share.
 namespace tinyhop::link {

@@ -5,7 +5,7 @@
 #include <deque>
 #include <mutex>
 
-#include "domain/changes.hpp"
+#include "domain/base/changes.hpp"
 #include "domain/redirect/entry.hpp"
 #include "domain/redirect/entry_table.hpp"
 

@@ -1,6 +1,6 @@
 #include "domain/redirect/compact_options.hpp"
 
-#include "domain/link/packed_options.hpp"
+#include "domain/link/fields/packed_options.hpp"
 
 namespace tinyhop::redirect {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "domain/ascii.hpp"
-#include "domain/link/packed_routing.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/link/fields/packed_routing.hpp"
 #include "domain/redirect/query.hpp"
 
 namespace tinyhop::redirect {
@@ -105,7 +105,7 @@ Decision decide(const Entry* entry, const Visitor& visitor, Instant now) {
   if (entry == nullptr) return for_unknown_code(visitor);
   const Terms terms = entry->options.terms();
   const link::StatusFacts facts{.state = entry->state,
-                                .bar = entry->bar,
+                                .restriction = entry->restriction,
                                 .expires_at = entry->expires_at,
                                 .starts_at = terms.starts_at,
                                 .is_used_up = visitor.admission == Admission::used_up,

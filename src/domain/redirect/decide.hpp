@@ -18,8 +18,8 @@ enum class Admission { pending, granted, used_up };
 struct Visitor {
   bool is_posting = false;
   Admission admission = Admission::pending;
-  const link::Target* not_found_target = nullptr;  // That of the domain that was asked.
-  std::string_view query{};                        // As sent.
+  const url::Target* not_found_target = nullptr;  // That of the domain that was asked.
+  std::string_view query{};                       // As sent.
 
   // These take work to find out, and count only for a link that has rules or variants.
   std::string_view device{};

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "domain/base/result.hpp"
 #include "domain/link/link.hpp"
 #include "domain/redirect/compact_options.hpp"
-#include "domain/result.hpp"
 
 namespace tinyhop::redirect {
 
@@ -17,9 +17,9 @@ struct Entry {
   LinkId link;
   AccountId owner;
   link::State state;
-  link::Bar bar = link::Bar::none;
+  url::Restriction restriction = url::Restriction::none;
   std::optional<Instant> expires_at{};
-  link::Target target;
+  url::Target target;
   CompactOptions options{};
 };
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/clock.hpp"
+#include "domain/base/clock.hpp"
 #include "domain/redirect/entry.hpp"
 
 namespace tinyhop::redirect {

@@ -1,6 +1,6 @@
 #include "domain/redirect/query.hpp"
 
-#include "domain/percent.hpp"
+#include "domain/base/percent.hpp"
 
 namespace tinyhop::redirect {
 namespace {

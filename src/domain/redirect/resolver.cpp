@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "domain/link/code.hpp"
 #include "domain/redirect/decide.hpp"
+#include "domain/url/code.hpp"
 
 namespace tinyhop::redirect {
 namespace {
@@ -44,7 +44,7 @@ Result<EntryPtr> Resolver::reveal(Typed typed) {
 }
 
 std::optional<EntryPtr> Resolver::peek(Typed typed) {
-  if (!link::could_be_code(typed.code)) return nullptr;
+  if (!url::could_be_code(typed.code)) return nullptr;
   std::optional<EntryPtr> known = peek_exact(typed.code, typed.domain);
   if (!known || *known != nullptr) return known;
   for (const std::string& spelling : near_spellings(typed.code, unicode_)) {
@@ -58,7 +58,7 @@ std::vector<Result<EntryPtr>> Resolver::find_all(std::span<const Typed> typed) {
   std::vector<link::LinkKey> keys;
   keys.reserve(typed.size());
   for (const auto& [code, domain] : typed) {
-    if (link::could_be_code(code)) keys.emplace_back(code, domain);
+    if (url::could_be_code(code)) keys.emplace_back(code, domain);
   }
   const Answers exact(entries_, std::exchange(keys, {}));
 
@@ -66,7 +66,7 @@ std::vector<Result<EntryPtr>> Resolver::find_all(std::span<const Typed> typed) {
   std::vector<std::vector<std::string>> spellings(typed.size());
   for (std::size_t index = 0; index < typed.size(); ++index) {
     const auto& [code, domain] = typed[index];
-    if (!link::could_be_code(code)) continue;
+    if (!url::could_be_code(code)) continue;
     results[index] = exact[link::LinkKey(code, domain)];
     if (is_unknown(results[index])) spellings[index] = near_spellings(code, unicode_);
     for (const std::string& spelling : spellings[index]) keys.emplace_back(spelling, domain);

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/link/unicode.hpp"
 #include "domain/redirect/entry.hpp"
+#include "domain/url/unicode.hpp"
 
 namespace tinyhop::redirect {
 
@@ -20,7 +20,7 @@ struct Typed {
 // near spellings are tried only if it does not exist. Safe from any thread.
 class Resolver {
  public:
-  Resolver(EntryRepo& entries, const link::Unicode& unicode, const Clock& clock)
+  Resolver(EntryRepo& entries, const url::Unicode& unicode, const Clock& clock)
       : entries_(entries), unicode_(unicode), clock_(clock) {}
 
   // Nothing if the store must be asked. Never blocks, and allocates nothing for an exact code.
@@ -40,7 +40,7 @@ class Resolver {
   std::optional<EntryPtr> peek_exact(std::string_view code, std::string_view domain);
 
   EntryRepo& entries_;
-  const link::Unicode& unicode_;
+  const url::Unicode& unicode_;
   const Clock& clock_;
 };
 

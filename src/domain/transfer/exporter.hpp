@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "domain/link/link_rules.hpp"
+#include "domain/link/services/link_rules.hpp"
 #include "domain/transfer/transfer_repo.hpp"
 
 namespace tinyhop::transfer {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "domain/link/code.hpp"
+#include "domain/url/code.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -14,7 +14,7 @@ std::size_t key_hash(const LinkKey& key) {
   return std::hash<std::string>()(key.text());
 }
 
-std::size_t purpose_hash(AccountId owner, const link::Target& target) {
+std::size_t purpose_hash(AccountId owner, const url::Target& target) {
   return ~std::hash<std::string>()(target.url()) + static_cast<std::size_t>(owner);
 }
 
@@ -104,13 +104,13 @@ Result<void> Importer::draw_codes(std::vector<Link*> links) {
     }
     std::vector<LinkKey> keys;
     for (const Link* link : links) {
-      const link::Code code = TRY(ports_.generator.next(link->target, attempt));
+      const url::Code code = TRY(ports_.generator.next(link->target, attempt));
       keys.emplace_back(code.text(), link->key.domain());
     }
     const auto holders = TRY(ports_.repo.holders(keys));
     for (std::size_t index = 0; index < links.size(); ++index) {
       const LinkKey& key = keys[index];
-      if (holders[index] || link::is_reserved(key.code())) continue;
+      if (holders[index] || url::is_reserved(key.code())) continue;
       if (promised_.emplace(key_hash(key), 0).second) links[index]->key = key;
     }
     std::erase_if(links, [](const Link* link) { return !needs_code(*link); });

@@ -4,13 +4,13 @@
 #include <unordered_map>
 #include <vector>
 
+#include "domain/base/sequence.hpp"
 #include "domain/keygen/key_generator.hpp"
-#include "domain/sequence.hpp"
 #include "domain/transfer/transfer_repo.hpp"
 
 namespace tinyhop::transfer {
 
-// Stores the links that an Intake has admitted, and never changes one that exists. Serves one
+// Stores the links that an ImportCheck has admitted, and never changes one that exists. Serves one
 // import, on one thread at a time.
 class Importer {
  public:

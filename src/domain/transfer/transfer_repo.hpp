@@ -11,7 +11,7 @@ namespace tinyhop::transfer {
 // The link that has a code, be it as an alias or a tombstone.
 struct Holder {
   AccountId owner;
-  link::Target target;
+  url::Target target;
 };
 
 // Links in bulk. Calls may block, and are safe from any thread.

@@ -36,7 +36,7 @@ Outcome Sender::take(const Turn& turn, const std::stop_token& stop) {
   const Tick end = clock_.tick() + turn_length;
   for (const Message& message : turn.messages) {
     if (clock_.tick() >= end || stop.stop_requested()) break;
-    const Result<void> sent = courier_.deliver(turn.webhook, message, delivery_timeout, stop);
+    const Result<void> sent = client_.deliver(turn.webhook, message, delivery_timeout, stop);
     if (sent) {
       outcome.delivered.push_back(message.id);
     } else if (!stop.stop_requested()) {

@@ -3,8 +3,8 @@
 #include <stop_token>
 #include <vector>
 
-#include "domain/log.hpp"
-#include "domain/result.hpp"
+#include "domain/base/log.hpp"
+#include "domain/base/result.hpp"
 #include "domain/webhook/webhook.hpp"
 
 namespace tinyhop::webhook {
@@ -45,9 +45,9 @@ class QueueRepo {
   virtual Result<std::int64_t> trim(Instant made_before, std::int64_t max_bytes) = 0;
 };
 
-class Courier {
+class WebhookClient {
  public:
-  virtual ~Courier() = default;
+  virtual ~WebhookClient() = default;
 
   // Succeeds if the receiver accepts the message within `timeout`.
   virtual Result<void> deliver(const Webhook& webhook, const Message& message, Duration timeout,
@@ -59,8 +59,8 @@ class Courier {
 // For one thread; any number of senders may share a store.
 class Sender {
  public:
-  Sender(QueueRepo& queue, Courier& courier, const Clock& clock, Log& log)
-      : queue_(queue), courier_(courier), clock_(clock), log_(log) {}
+  Sender(QueueRepo& queue, WebhookClient& client, const Clock& clock, Log& log)
+      : queue_(queue), client_(client), clock_(clock), log_(log) {}
 
   // Returns when nothing more is due.
   Result<void> send_due(const std::stop_token& stop = {});
@@ -69,7 +69,7 @@ class Sender {
   Outcome take(const Turn& turn, const std::stop_token& stop);
 
   QueueRepo& queue_;
-  Courier& courier_;
+  WebhookClient& client_;
   const Clock& clock_;
   Log& log_;
 };

@@ -15,7 +15,7 @@ Result<Webhook> Webhooks::add(const account::Actor& actor, std::string_view url,
     return Error{Fault::conflict,
                  "there are " + std::to_string(max_count) + " webhooks already; delete one first"};
   }
-  const link::Target target = TRY(urls_.parse(url).in("url"));
+  const url::Target target = TRY(urls_.parse(url).in("url"));
   const Instant now = clock_.now();
   // Receivers read the secret as base64, which any multiple of four base62 digits is.
   const Webhook webhook{.url = target.url(),
@@ -30,7 +30,7 @@ Result<Webhook> Webhooks::edit(const account::Actor& actor, std::int64_t id, Pat
   TRY(account::require_admin(actor));
   auto audit = account::AuditEntry::of(actor, clock_.now(), "webhook.edit", std::to_string(id));
   if (patch.url) {
-    const link::Target target = TRY(urls_.parse(*patch.url).in("url"));
+    const url::Target target = TRY(urls_.parse(*patch.url).in("url"));
     patch.url = target.url();
     audit.detail = "to " + urls_.host_of(target);
   }

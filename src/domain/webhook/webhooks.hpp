@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "domain/account/audit.hpp"
-#include "domain/crypto.hpp"
-#include "domain/link/target.hpp"
+#include "domain/base/crypto.hpp"
+#include "domain/url/target.hpp"
 #include "domain/webhook/webhook.hpp"
 
 namespace tinyhop::webhook {
@@ -38,7 +38,7 @@ class Webhooks {
  public:
   static constexpr std::size_t max_count = 20;
 
-  Webhooks(WebhookRepo& repo, const link::Unicode& unicode, Random& random, const Clock& clock)
+  Webhooks(WebhookRepo& repo, const url::Unicode& unicode, Random& random, const Clock& clock)
       : repo_(repo), urls_(unicode, {"http", "https"}), random_(random), clock_(clock) {}
 
   Result<std::vector<Webhook>> list(const account::Actor& actor);
@@ -51,7 +51,7 @@ class Webhooks {
 
  private:
   WebhookRepo& repo_;
-  link::TargetParser urls_;
+  url::TargetParser urls_;
   Random& random_;
   const Clock& clock_;
 };

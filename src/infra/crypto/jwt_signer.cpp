@@ -17,11 +17,12 @@ std::string token_part(const boost::json::object& members) {
 }  // namespace
 
 std::string JwtSigner::sign(const account::Claims& claims) const {
-  const std::string content = token_part({{"alg", "HS256"}, {"typ", "JWT"}}) + '.' +
-                              token_part({{"epoch", claims.epoch},
-                                          {"exp", claims.expires_at.time_since_epoch().count()},
-                                          {"sid", claims.session},
-                                          {"sub", std::to_string(std::to_underlying(claims.user))}});
+  const std::string content =
+      token_part({{"alg", "HS256"}, {"typ", "JWT"}}) + '.' +
+      token_part({{"epoch", claims.epoch},
+                  {"exp", claims.expires_at.time_since_epoch().count()},
+                  {"sid", claims.session},
+                  {"sub", std::to_string(std::to_underlying(claims.user))}});
   return content + '.' + signature_of(content);
 }
 

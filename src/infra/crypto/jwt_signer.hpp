@@ -1,7 +1,7 @@
 #pragma once
 
-#include "domain/account/token_signer.hpp"
-#include "domain/crypto.hpp"
+#include "domain/account/credentials/token_signer.hpp"
+#include "domain/base/crypto.hpp"
 
 namespace tinyhop::crypto {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/crypto.hpp"
+#include "domain/base/crypto.hpp"
 
 namespace tinyhop::crypto {
 

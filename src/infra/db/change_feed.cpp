@@ -1,6 +1,6 @@
 #include "infra/db/change_feed.hpp"
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "infra/crypto/sodium.hpp"
 
 namespace tinyhop::db {

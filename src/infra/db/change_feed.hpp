@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "domain/changes.hpp"
+#include "domain/base/changes.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {

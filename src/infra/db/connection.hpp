@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "domain/clock.hpp"
+#include "domain/base/clock.hpp"
 
 // The thin layer that lets each query be written once for every engine. Parameters are `$1`, `$2`.
 // A column holds a 64-bit integer, text or bytes: flags are 0 or 1, and times are Unix

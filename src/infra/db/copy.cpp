@@ -6,7 +6,7 @@
 #include <deque>
 #include <utility>
 
-#include "infra/db/migrator.hpp"
+#include "infra/db/schema/migrator.hpp"
 #include "infra/db/text_index.hpp"
 
 namespace tinyhop::db {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 #include "infra/db/driver.hpp"
 
 namespace tinyhop::db {

@@ -7,7 +7,7 @@
 #include "infra/db/combiner.hpp"
 #include "infra/db/operation_meter.hpp"
 #include "infra/db/pool.hpp"
-#include "infra/db/schema_version.hpp"
+#include "infra/db/schema/schema_version.hpp"
 #include "infra/telemetry/trace_context.hpp"
 
 namespace tinyhop::db {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "domain/changes.hpp"
-#include "domain/log.hpp"
-#include "domain/result.hpp"
+#include "domain/base/changes.hpp"
+#include "domain/base/log.hpp"
+#include "domain/base/result.hpp"
 #include "infra/db/connection.hpp"
 #include "infra/db/driver.hpp"
 

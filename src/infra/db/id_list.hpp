@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
+#include <ranges>
 #include <span>
 #include <string>
-#include <vector>
+#include <utility>
 
-#include "domain/ids.hpp"
+#include "domain/base/ids.hpp"
 #include "infra/db/connection.hpp"
 
 namespace tinyhop::db {
@@ -17,9 +17,7 @@ namespace tinyhop::db {
 class IdList {
  public:
   IdList(Engine engine, std::span<const LinkId> ids) : is_json_(engine == Engine::sqlite) {
-    std::vector<std::int64_t> numbers(ids.size());
-    std::ranges::transform(ids, numbers.begin(),
-                           [](LinkId id) { return static_cast<std::int64_t>(id); });
+    const auto numbers = ids | std::views::transform(std::to_underlying<LinkId>);
     text_ = fmt::format(fmt::runtime(is_json_ ? "[{}]" : "{{{}}}"), fmt::join(numbers, ","));
   }
 

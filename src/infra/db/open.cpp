@@ -1,7 +1,7 @@
 #include "infra/db/open.hpp"
 
-#include "infra/db/migrator.hpp"
 #include "infra/db/postgres/postgres_driver.hpp"
+#include "infra/db/schema/migrator.hpp"
 #include "infra/db/sqlite/sqlite_driver.hpp"
 
 namespace tinyhop::db {

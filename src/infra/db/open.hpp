@@ -3,8 +3,8 @@
 #include <memory>
 #include <string_view>
 
-#include "domain/log.hpp"
-#include "domain/result.hpp"
+#include "domain/base/log.hpp"
+#include "domain/base/result.hpp"
 #include "infra/db/driver.hpp"
 
 namespace tinyhop::db {

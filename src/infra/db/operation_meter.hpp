@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 #include "infra/db/pool.hpp"
 #include "infra/telemetry/snapshot.hpp"
 

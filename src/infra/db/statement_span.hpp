@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "infra/db/connection.hpp"
 #include "infra/telemetry/span.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "domain/ids.hpp"
+#include "domain/base/ids.hpp"
 #include "infra/db/database.hpp"
 #include "infra/system/pacer.hpp"
 

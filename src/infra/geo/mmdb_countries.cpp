@@ -16,7 +16,7 @@ namespace tinyhop::geo {
 // Enough to tell that a file has changed. All zeros if there is none.
 struct FileStamp {
   static FileStamp of(const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     stat(path.c_str(), &status);
     return {{status.st_dev, status.st_ino},
             status.st_size,

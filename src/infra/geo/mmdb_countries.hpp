@@ -5,7 +5,7 @@
 #include <shared_mutex>
 #include <string>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 #include "domain/visit/record/visitor_classifier.hpp"
 
 namespace tinyhop::geo {

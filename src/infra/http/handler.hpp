@@ -10,9 +10,9 @@
 namespace tinyhop::http {
 
 // Follows one deferred request.
-class Witness {
+class DeferredObserver {
  public:
-  virtual ~Witness() = default;
+  virtual ~DeferredObserver() = default;
 
   // On the request's event loop, just before the response is written.
   virtual void on_answer(const Request& request, const Response& response) = 0;
@@ -34,7 +34,7 @@ class Deferred {
   // A copy that lives until the answer is sent. Long work asks it whether it `is_abandoned`.
   [[nodiscard]] const Request& request() const;
 
-  void show_to(std::unique_ptr<Witness> witness);
+  void show_to(std::unique_ptr<DeferredObserver> observer);
 
   // The trace that work on this request belongs to.
   [[nodiscard]] telemetry::TraceContext trace() const;

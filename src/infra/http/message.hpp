@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "domain/ascii.hpp"
-#include "domain/ip_address.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/ip_address.hpp"
 
 namespace tinyhop::http {
 

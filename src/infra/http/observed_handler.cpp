@@ -14,7 +14,7 @@ std::string_view limit_named_in(const Response& response) {
 }
 
 // One request, from its arrival to its answer.
-class Observation final : public Witness {
+class Observation final : public DeferredObserver {
  public:
   Observation(const ObservedHandler::Observers& observers, const Request& request)
       : observers_(observers) {

@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "domain/log.hpp"
+#include "domain/base/log.hpp"
 
 namespace tinyhop::log {
 

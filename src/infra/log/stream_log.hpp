@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "domain/log.hpp"
+#include "domain/base/log.hpp"
 
 namespace spdlog {
 class logger;

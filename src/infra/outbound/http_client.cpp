@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::outbound {
 namespace {

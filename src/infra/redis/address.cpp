@@ -1,6 +1,6 @@
 #include "infra/redis/address.hpp"
 
-#include "domain/percent.hpp"
+#include "domain/base/percent.hpp"
 
 namespace tinyhop::redis {
 

@@ -7,7 +7,7 @@
 #include <functional>
 #include <mutex>
 
-#include "domain/log.hpp"
+#include "domain/base/log.hpp"
 #include "infra/redis/connection.hpp"
 
 namespace tinyhop::redis {

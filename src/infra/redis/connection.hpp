@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/clock.hpp"
-#include "domain/result.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/result.hpp"
 #include "infra/redis/address.hpp"
 
 struct redisContext;

@@ -1,13 +1,13 @@
 #include "infra/redis/entry_record.hpp"
 
-#include "domain/ascii.hpp"
-#include "domain/link/packed_routing.hpp"
-#include "domain/tagged.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/tagged.hpp"
+#include "domain/link/fields/packed_routing.hpp"
 
 namespace tinyhop::redis {
 namespace {
 
-// The bar is not among them, as it is set above this cache.
+// The restriction is not among them, as it is set above this cache.
 namespace entry_tag {
 
 constexpr tagged::IfUnknown essential = tagged::IfUnknown::refuse;
@@ -23,7 +23,7 @@ constexpr tagged::Tag options{6, essential};
 
 std::string fields_of(const redirect::Entry& entry) {
   // This stops compiling when Entry gains a member.
-  const auto& [id, owner, state, bar, expires_at, target, options] = entry;
+  const auto& [id, owner, state, restriction, expires_at, target, options] = entry;
   std::string fields;
   tagged::put(fields, entry_tag::link, static_cast<std::uint64_t>(id));
   tagged::put(fields, entry_tag::owner, static_cast<std::uint64_t>(owner));
@@ -36,7 +36,7 @@ std::string fields_of(const redirect::Entry& entry) {
 
 std::optional<redirect::EntryPtr> entry_of(tagged::Reader in) {
   constexpr auto states = static_cast<std::uint64_t>(link::State::purged) + 1;
-  redirect::Entry entry{.target = link::Target::trusted("")};
+  redirect::Entry entry{.target = url::Target::trusted("")};
   while (in.next()) {
     const auto number = [&] { return static_cast<std::int64_t>(in.number_below(INT64_MAX)); };
     switch (in.tag()) {
@@ -47,7 +47,7 @@ std::optional<redirect::EntryPtr> entry_of(tagged::Reader in) {
         break;
       case entry_tag::expires_at.number: entry.expires_at = Instant(Duration(number())); break;
       case entry_tag::target.number:
-        entry.target = link::Target::trusted(std::string(in.text()));
+        entry.target = url::Target::trusted(std::string(in.text()));
         break;
       case entry_tag::options.number:
         entry.options = redirect::CompactOptions::from_stored(in.text());

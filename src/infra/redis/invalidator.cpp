@@ -44,7 +44,7 @@ struct ChangedLinks final : ChangeListener {
 
 }  // namespace
 
-// Each format of record has its own routes and mark, so two versions can run side by side.
+// Each format of record has its own entries and mark, so two versions can run side by side.
 Invalidator::Invalidator(Client& client, std::string_view prefix, db::Database& database,
                          const Clock& clock, Random& random)
     : client_(client),
@@ -92,7 +92,7 @@ Result<std::optional<Invalidator::View>> Invalidator::advance() {
   if (changed.may_be_all) {
     mark.generation = random_.base62(8);
   } else {
-    for (const std::string& key : changed.keys) keys.push_back(route_key(mark.generation, key));
+    for (const std::string& key : changed.keys) keys.push_back(entry_key(mark.generation, key));
   }
   const std::string after = mark.text();
   if (after != before && TRY(client_.run("advance_mark.lua", keys, {before, after})).at(0) == "0") {
@@ -117,7 +117,7 @@ Invalidator::View Invalidator::view() const {
   return view_;
 }
 
-std::string Invalidator::route_key(std::string_view generation, std::string_view key) const {
+std::string Invalidator::entry_key(std::string_view generation, std::string_view key) const {
   return std::string(prefix_).append(generation).append(1, ':').append(key);
 }
 

@@ -5,20 +5,20 @@
 #include <mutex>
 #include <optional>
 
-#include "domain/crypto.hpp"
+#include "domain/base/crypto.hpp"
 #include "infra/db/database.hpp"
 #include "infra/redis/client.hpp"
 
 namespace tinyhop::redis {
 
-// Keeps the routes in Redis true to the database, and says which of them may be believed.
+// Keeps the entries in Redis true to the database, and says which of them may be believed.
 //
-// - Beside the routes, Redis holds a mark: a generation, and the place in the change feed through
-//   which changed routes have been deleted. One script does both, so a snapshot or a replica that
-//   has an old route also has an old mark.
+// - Beside the entries, Redis holds a mark: a generation, and the place in the change feed through
+//   which changed entries have been deleted. One script does both, so a snapshot or a replica that
+//   has an old entry also has an old mark.
 // - Any instance moves the mark, by replaying the feed from it. So a change needs nothing of its
 //   writer, who may have crashed, lost Redis, or be the command line.
-// - If the feed no longer reaches back to the mark, a new generation disowns every route.
+// - If the feed no longer reaches back to the mark, a new generation disowns every entry.
 // - This process believes Redis only while the mark is at least where it last left it, and not
 //   about a link of whose change it has heard since.
 class Invalidator final : public ChangeListener {
@@ -45,7 +45,7 @@ class Invalidator final : public ChangeListener {
   [[nodiscard]] View view() const;
 
   [[nodiscard]] const std::string& mark_key() const { return mark_key_; }
-  [[nodiscard]] std::string route_key(std::string_view generation, std::string_view key) const;
+  [[nodiscard]] std::string entry_key(std::string_view generation, std::string_view key) const;
 
  private:
   // Nothing if another instance moved the mark in the meantime.

@@ -1,6 +1,6 @@
 #include "infra/redis/redis_click_spill.hpp"
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "domain/visit/record/parked_batch.hpp"
 
 namespace tinyhop::redis {

@@ -65,11 +65,11 @@ RedisEntryRepo::Places RedisEntryRepo::claim(Lookup& lookup, const Places& wante
   const auto& [generation, least_position] = lookup.view;
   Words keys{ports_.invalidator.mark_key()};
   for (const std::size_t place : wanted) {
-    keys.push_back(ports_.invalidator.route_key(generation, lookup.keys[place].text()));
+    keys.push_back(ports_.invalidator.entry_key(generation, lookup.keys[place].text()));
   }
   lookup.lease = lease_sign + std::to_string(ports_.random.number());
   const Result<Words> values =
-      ports_.client.run("claim_routes.lua", keys,
+      ports_.client.run("claim_entries.lua", keys,
                         {generation, std::to_string(least_position), lookup.lease,
                          std::to_string(lease_lifetime.count())});
   if (!values || values->size() != wanted.size()) {
@@ -105,12 +105,12 @@ void RedisEntryRepo::fill(Lookup& lookup, const Places& leased) {
   Words arguments{lookup.lease};
   for (const std::size_t place : leased) {
     const Result<redirect::EntryPtr>& entry = lookup.results[place];
-    keys.push_back(ports_.invalidator.route_key(lookup.view.generation, lookup.keys[place].text()));
+    keys.push_back(ports_.invalidator.entry_key(lookup.view.generation, lookup.keys[place].text()));
     arguments.push_back(entry ? record_of(*entry) : "");
     arguments.push_back(std::to_string(entry ? lifetime_of(*entry).count() : 0));
     if (!entry) lookup.bypassed.push_back(place);  // A replica may still know.
   }
-  std::ignore = ports_.client.run("fill_routes.lua", keys, arguments);
+  std::ignore = ports_.client.run("fill_entries.lua", keys, arguments);
 }
 
 // A link that has already expired is kept as briefly as an unknown code.

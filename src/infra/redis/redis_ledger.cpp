@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::redis {
 namespace {

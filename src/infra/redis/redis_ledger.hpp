@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "domain/crypto.hpp"
+#include "domain/base/crypto.hpp"
 #include "domain/limit/ledger.hpp"
 #include "infra/redis/client.hpp"
 

@@ -60,10 +60,12 @@ class FairQueue {
            });
   }
 
-  // Fills an empty batch with up to `most` jobs.
+  // Fills an empty batch until its jobs had `most` places, so that large jobs come few at a time.
   void take(Batch& batch, std::size_t most, std::size_t free_workers) {
     ++batches_;
-    for (auto turn = turns_.begin(); turn != turns_.end() && batch.jobs.size() < most;) {
+    const std::size_t places_before = places_taken_;
+    for (auto turn = turns_.begin();
+         turn != turns_.end() && places_before - places_taken_ < most;) {
       Line& line = **turn;
       if (line.last_batch != batches_) {
         if (line.workers >= free_workers) {

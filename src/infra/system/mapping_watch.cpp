@@ -40,7 +40,7 @@ class MappingWatches {
 
  private:
   MappingWatches() {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_sigaction = on_bus_error;
     action.sa_flags = SA_SIGINFO;
     sigaction(SIGBUS, &action, &previous_);
@@ -78,7 +78,7 @@ class MappingWatches {
   }
 
   std::size_t page_size_ = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  struct sigaction previous_ {};
+  struct sigaction previous_{};
 };
 
 }  // namespace

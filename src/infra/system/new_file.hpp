@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::system {
 

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <thread>
 
-#include "domain/clock.hpp"
-#include "domain/log.hpp"
-#include "domain/result.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/log.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::system {
 

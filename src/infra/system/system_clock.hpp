@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/clock.hpp"
+#include "domain/base/clock.hpp"
 
 namespace tinyhop::system {
 

@@ -27,7 +27,7 @@ Result<Instant> from_rfc3339(std::string_view text) {
   };
   sys_seconds whole;
   Instant instant;
-  if (text.find('\0') != std::string_view::npos || !read(whole)) {
+  if (text.contains('\0') || !read(whole)) {
     return Error{Fault::invalid, "must be an RFC 3339 time, such as 2030-01-31T12:00:00Z"};
   }
   if (whole < sys_seconds{} || whole >= sys_days{year{10000} / 1 / 1} || !read(instant)) {

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "domain/clock.hpp"
-#include "domain/result.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::system {
 

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <map>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::system {
 namespace {
@@ -22,7 +22,7 @@ std::filesystem::path zone_folder() {
 // cctz takes any path for a name, and remembers every name that it is asked for, also a wrong one.
 bool is_installed_zone(std::string_view name) {
   const bool well_formed =
-      name.size() <= 64 && !name.starts_with('/') && name.find("//") == std::string_view::npos &&
+      name.size() <= 64 && !name.starts_with('/') && !name.contains("//") &&
       std::ranges::all_of(name, [](char c) {
         return ascii::is_alphanumeric(c) || c == '/' || c == '_' || c == '-' || c == '+';
       });
@@ -82,12 +82,12 @@ std::optional<Instant> TimeZone::parse(const std::string& format, const std::str
   using namespace std::chrono;
   // Whole seconds come first: a far-off year would overflow any finer unit.
   sys_seconds whole;
-  if (text.find('\0') != std::string::npos || !cctz::parse(format, text, zone_, &whole) ||
-      whole < sys_seconds{} || whole >= sys_days{year{10000} / 1 / 1}) {
+  if (text.contains('\0') || !cctz::parse(format, text, zone_, &whole) || whole < sys_seconds{} ||
+      whole >= sys_days{year{10000} / 1 / 1}) {
     return std::nullopt;
   }
   Instant instant = whole;
-  if (text.find('.') != std::string::npos) cctz::parse(format, text, zone_, &instant);
+  if (text.contains('.')) cctz::parse(format, text, zone_, &instant);
   return instant;
 }
 

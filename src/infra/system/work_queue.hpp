@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "domain/log.hpp"
+#include "domain/base/log.hpp"
 #include "infra/system/fair_queue.hpp"
 
 namespace tinyhop::system {
@@ -20,7 +20,7 @@ struct QueueShape {
   const char* name;  // Also for the threads, so at most 15 characters.
   std::size_t threads;
   std::size_t places;
-  std::size_t batch = 1;  // The most jobs that a thread takes at once.
+  std::size_t batch = 1;  // How many places' worth of jobs a thread takes at once.
 
   // While so many threads work, jobs gather for the next that is done. Another steps in only if
   // they are slow, or for a whole batch.

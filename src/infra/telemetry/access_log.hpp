@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/log.hpp"
+#include "domain/base/log.hpp"
 #include "infra/telemetry/request_meter.hpp"
 #include "infra/telemetry/spool.hpp"
 #include "infra/telemetry/trace_context.hpp"

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "domain/crypto.hpp"
+#include "domain/base/crypto.hpp"
 #include "infra/outbound/http_client.hpp"
 #include "infra/telemetry/snapshot.hpp"
 

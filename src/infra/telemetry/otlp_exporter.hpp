@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "domain/log.hpp"
+#include "domain/base/log.hpp"
 #include "infra/system/periodic.hpp"
 #include "infra/telemetry/otlp_options.hpp"
 

@@ -3,9 +3,9 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "domain/ascii.hpp"
-#include "domain/percent.hpp"
-#include "domain/utf8.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/percent.hpp"
+#include "domain/base/utf8.hpp"
 
 namespace tinyhop::telemetry {
 namespace {
@@ -38,8 +38,7 @@ struct Variable {
       std::string_view rest = item;
       const std::string_view key = ascii::trim(ascii::take_until(rest, '='));
       std::string value = percent::decode(ascii::trim(rest));
-      if (key.empty() || item.find('=') == std::string::npos ||
-          !utf8::is_printable(std::string(key) + value)) {
+      if (key.empty() || !item.contains('=') || !utf8::is_printable(std::string(key) + value)) {
         return must_be("a list of name=value, in printable text");
       }
       pairs.emplace_back(key, std::move(value));

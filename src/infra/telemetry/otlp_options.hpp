@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "domain/clock.hpp"
-#include "domain/result.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/result.hpp"
 #include "infra/outbound/http_client.hpp"
 #include "infra/telemetry/span.hpp"
 

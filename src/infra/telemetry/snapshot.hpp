@@ -48,7 +48,7 @@ struct Snapshot {
   };
 
   template <class Number>
-  requires std::is_arithmetic_v<Number>
+    requires std::is_arithmetic_v<Number>
   void add(const Metric& metric, Number number, Attributes attributes = {}) {
     metrics[metric].push_back({std::move(attributes), static_cast<double>(number)});
   }

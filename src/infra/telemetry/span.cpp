@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::telemetry {
 namespace {

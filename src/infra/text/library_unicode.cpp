@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "domain/utf8.hpp"
+#include "domain/base/utf8.hpp"
 
 namespace tinyhop::text {
 namespace {
@@ -75,10 +75,10 @@ std::string LibraryUnicode::lower(std::string_view text) const {
   return compose(text, [](utf8proc_int32_t c, void*) { return utf8proc_tolower(c); }).value();
 }
 
-link::CharacterKind LibraryUnicode::kind_of(char32_t character) const {
+url::CharacterKind LibraryUnicode::kind_of(char32_t character) const {
   const utf8proc_property_t& properties = properties_of(character);
-  if (is_emoji(character, properties)) return link::CharacterKind::emoji;
-  if (properties.ignorable != 0) return link::CharacterKind::other;
+  if (is_emoji(character, properties)) return url::CharacterKind::emoji;
+  if (properties.ignorable != 0) return url::CharacterKind::other;
   switch (properties.category) {
     case UTF8PROC_CATEGORY_LU:
     case UTF8PROC_CATEGORY_LL:
@@ -86,11 +86,11 @@ link::CharacterKind LibraryUnicode::kind_of(char32_t character) const {
     case UTF8PROC_CATEGORY_LM:
     case UTF8PROC_CATEGORY_LO:
     case UTF8PROC_CATEGORY_ND:
-    case UTF8PROC_CATEGORY_NL: return link::CharacterKind::alphanumeric;
+    case UTF8PROC_CATEGORY_NL: return url::CharacterKind::alphanumeric;
     case UTF8PROC_CATEGORY_MN:
     case UTF8PROC_CATEGORY_MC:
-    case UTF8PROC_CATEGORY_ME: return link::CharacterKind::mark;
-    default: return link::CharacterKind::other;
+    case UTF8PROC_CATEGORY_ME: return url::CharacterKind::mark;
+    default: return url::CharacterKind::other;
   }
 }
 

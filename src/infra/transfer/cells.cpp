@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "domain/ascii.hpp"
-#include "domain/utf8.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/utf8.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -44,7 +44,7 @@ bool is_grouped(std::string_view text, char mark) {
     const std::size_t size = ascii::take_until(text, mark).size();
     if (size != 2 && size != 3) return false;
   }
-  return text.size() == 3 && text.find(mark) == std::string_view::npos;
+  return text.size() == 3 && !text.contains(mark);
 }
 
 // Such as 1.234E+03.

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "domain/clock.hpp"
-#include "domain/result.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/result.hpp"
 #include "infra/system/time_zone.hpp"
 
 // Values as exporters and spreadsheets spell them. Whatever could be read in two ways is refused.

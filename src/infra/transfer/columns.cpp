@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -99,7 +99,7 @@ Result<ColumnMap> parse_column_map(std::string_view text) {
   ColumnMap map;
   while (!text.empty()) {
     std::string_view pair = ascii::take_until(text, ',');
-    const bool is_pair = pair.find('=') != std::string_view::npos;
+    const bool is_pair = pair.contains('=');
     const std::optional<Field> field = column_named(ascii::trim(ascii::take_until(pair, '=')));
     if (!is_pair || !field) {
       return Error{Fault::invalid, "must be like url=Landing page,code=Name; the fields are " +
@@ -116,7 +116,7 @@ Columns::Columns(std::span<const std::string> names, const ColumnMap& map)
   std::ranges::transform(names, simple.begin(), simplified);
   const auto has_all = [&](std::string_view wanted) {
     while (!wanted.empty()) {
-      if (std::ranges::count(simple, ascii::take_until(wanted, ' ')) == 0) return false;
+      if (!std::ranges::contains(simple, ascii::take_until(wanted, ' '))) return false;
     }
     return true;
   };
@@ -148,7 +148,7 @@ Columns::Columns(std::span<const std::string> names, const ColumnMap& map)
 }
 
 bool Columns::has(Field field) const {
-  return std::ranges::count(fields_, field) > 0;
+  return std::ranges::contains(fields_, field);
 }
 
 Result<void> Columns::check(const ColumnMap& map) const {

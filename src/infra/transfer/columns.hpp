@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/link/fields.hpp"
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
+#include "domain/link/fields/fields.hpp"
 
 namespace tinyhop::transfer {
 

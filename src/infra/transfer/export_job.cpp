@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "domain/ascii.hpp"
-#include "infra/http/api/link_field_json.hpp"
-#include "infra/http/api/link_json.hpp"
-#include "infra/http/api/replies.hpp"
+#include "domain/base/ascii.hpp"
+#include "infra/json/link_fields.hpp"
+#include "infra/json/links.hpp"
+#include "infra/json/values.hpp"
 #include "infra/system/time_text.hpp"
 #include "infra/text/csv.hpp"
 #include "infra/transfer/columns.hpp"
@@ -31,7 +31,7 @@ std::string field_cell(const link::Field& field, const link::Link& link, bool is
   if (const auto* list = std::get_if<std::vector<std::string>>(&value)) {
     return ascii::join(*list, ",");
   }
-  const boost::json::value json = api::field_json(value);
+  const boost::json::value json = json::of_field(value);
   if (json.is_null()) return {};
   return json.is_string() ? std::string(json.get_string()) : boost::json::serialize(json);
 }
@@ -50,7 +50,7 @@ std::vector<Field> exported_columns() {
     columns.push_back(column_named(name).value());
   }
   for (const link::Field& field : link::fields()) {
-    if (std::ranges::count(columns, column_for(field)) == 0) columns.push_back(column_for(field));
+    if (!std::ranges::contains(columns, column_for(field))) columns.push_back(column_for(field));
   }
   return columns;
 }
@@ -84,7 +84,7 @@ void ExportJob::append_csv(std::string& text, std::span<const link::Link> links)
   for (const link::Link& link : links) {
     record[Field::code] = link.key.code();
     record[Field::domain] = link.key.domain();
-    record[Field::short_url] = api::short_url(base_url_, link.key);
+    record[Field::short_url] = link::short_url(base_url_, link.key);
     record[Field::url] = link.target.url();
     record[Field::owner] = link.owner.name;
     record[Field::status] = name_of(rules_.status(link));
@@ -105,9 +105,9 @@ void ExportJob::append_csv(std::string& text, std::span<const link::Link> links)
 }
 
 void ExportJob::append_json(std::string& text, const link::Link& link) const {
-  boost::json::object json = api::link_json(link, rules_.status(link), base_url_);
+  boost::json::object json = json::of_link(link, rules_.status(link), base_url_);
   if (link.options.password) json["password_hash"] = link.options.password->text;
-  json["changed_at"] = api::to_json(link.changed_at);
+  json["changed_at"] = json::time_or_null(link.changed_at);
   json["has_generated_code"] = link.has_generated_code;
   text.append(boost::json::serialize(json)) += '\n';
 }

@@ -8,15 +8,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "domain/ascii.hpp"
-#include "domain/utf8.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/utf8.hpp"
 #include "infra/text/csv.hpp"
 #include "infra/transfer/cells.hpp"
 
 namespace tinyhop::transfer {
 namespace {
-
-namespace json = boost::json;
 
 constexpr std::string_view row_too_long = "the row is longer than 1 MiB";
 
@@ -43,36 +41,37 @@ std::optional<std::size_t> json_element_size(std::string_view text) {
   return std::nullopt;
 }
 
-bool is_text_list(const json::value& value) {
-  return value.is_array() && std::ranges::all_of(value.get_array(), &json::value::is_string);
+bool is_text_list(const boost::json::value& value) {
+  return value.is_array() && std::ranges::all_of(value.get_array(), &boost::json::value::is_string);
 }
 
 // Shlink's API nests what closes a link, which must not come in open.
-void lift_nested_limits(json::object& link) {
-  if (const json::value* meta = link.if_contains("meta"); meta != nullptr && meta->is_object()) {
-    const json::object limits = meta->get_object();
+void lift_nested_limits(boost::json::object& link) {
+  if (const boost::json::value* meta = link.if_contains("meta");
+      meta != nullptr && meta->is_object()) {
+    const boost::json::object limits = meta->get_object();
     for (const char* name : {"validSince", "validUntil", "maxVisits"}) {
       if (limits.contains(name)) link.emplace(name, limits.at(name));
     }
   }
-  if (const json::value* visits = link.if_contains("visitsSummary")) {
+  if (const boost::json::value* visits = link.if_contains("visitsSummary")) {
     boost::system::error_code absent;
-    if (const json::value* total = visits->find_pointer("/total", absent)) {
-      link.emplace("visits", json::value(*total));
+    if (const boost::json::value* total = visits->find_pointer("/total", absent)) {
+      link.emplace("visits", boost::json::value(*total));
     }
   }
 }
 
 // As it would stand in a CSV file, but that the strings of an array are a line each.
-void copy_json(const json::value& value, std::string& cell) {
+void copy_json(const boost::json::value& value, std::string& cell) {
   if (value.is_string()) {
     cell = ascii::trim(value.get_string());
   } else if (is_text_list(value)) {
-    for (const json::value& item : value.get_array()) cell.append(item.get_string()) += '\n';
+    for (const boost::json::value& item : value.get_array()) cell.append(item.get_string()) += '\n';
   } else if (value.is_double()) {
     cell = fmt::to_string(value.get_double());
   } else if (!value.is_null()) {
-    cell = json::serialize(value);
+    cell = boost::json::serialize(value);
   }
 }
 
@@ -226,17 +225,20 @@ Result<void> FileReader::on_cells(std::span<const std::string> cells) {
 
 Result<void> FileReader::on_json(std::string_view text) {
   if (!utf8::is_valid(text)) return refuse(not_utf8().detail);
-  json::monotonic_resource memory(4 * text.size());
+  boost::json::monotonic_resource memory(4 * text.size());
   boost::system::error_code error;
-  json::value value = json::parse(text, error, &memory, {.allow_trailing_commas = true});
+  boost::json::value value =
+      boost::json::parse(text, error, &memory, {.allow_trailing_commas = true});
   if (error) return refuse("the row is not valid JSON: " + error.message());
-  json::object* object = value.if_object();
+  boost::json::object* object = value.if_object();
   if (object == nullptr || object->size() > Columns::max_count) {
     return refuse("the row must be a JSON object of at most 200 fields");
   }
   lift_nested_limits(*object);
 
-  const auto key_of = [](const json::key_value_pair& pair) { return std::string_view(pair.key()); };
+  const auto key_of = [](const boost::json::key_value_pair& pair) {
+    return std::string_view(pair.key());
+  };
   if (!std::ranges::equal(*object, columns_.names(), {}, key_of)) {
     std::vector<std::string> names;
     for (const auto& pair : *object) names.emplace_back(key_of(pair));

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "domain/ascii.hpp"
-#include "infra/transfer/arrivals.hpp"
+#include "domain/base/ascii.hpp"
+#include "infra/transfer/imported_links.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -27,24 +27,26 @@ std::string clash_of(const link::Link& link, std::string_view source_domain, Imp
 Result<std::unique_ptr<ImportJob>> ImportJob::open(const Ports& ports, const account::Actor& actor,
                                                    const Options& options,
                                                    RemarkHandler on_remark) {
-  Intake intake = TRY(Intake::open(ports.intake, actor, options.choices));
+  ImportCheck import_check = TRY(ImportCheck::open(ports.import_check, actor, options.choices));
   return std::unique_ptr<ImportJob>(
-      new ImportJob(ports, std::move(intake), options, std::move(on_remark)));
+      new ImportJob(ports, std::move(import_check), options, std::move(on_remark)));
 }
 
-ImportJob::ImportJob(const Ports& ports, Intake intake, const Options& options,
+ImportJob::ImportJob(const Ports& ports, ImportCheck import_check, const Options& options,
                      RemarkHandler on_remark)
     : reader_(options.map, options.start, std::bind_front(&ImportJob::on_row, this)),
       dates_(options.date_order, options.zone),
-      intake_(std::move(intake)),
+      import_check_(std::move(import_check)),
       importer_(ports.importer, options.dry_run),
-      on_remark_(std::move(on_remark)) {}
+      on_remark_(std::move(on_remark)),
+      is_abandoned_(options.is_abandoned) {}
 
 Result<std::size_t> ImportJob::read(std::string_view piece, bool is_last) {
   return reader_.read(piece, is_last);
 }
 
 Result<void> ImportJob::on_row(std::int64_t line, const Result<const Record*>& record) {
+  if (is_abandoned_ && is_abandoned_()) return Error{Fault::unavailable, "the client has gone"};
   ++rows_read_;
   pacer_.rest();
   Result<void> queued = record ? enqueue(line, **record) : record.error();
@@ -57,9 +59,9 @@ Result<void> ImportJob::on_row(std::int64_t line, const Result<const Record*>& r
 }
 
 Result<void> ImportJob::enqueue(std::int64_t line, const Record& record) {
-  Arrival arrival = TRY(arrival_of(record, reader_.columns(), dates_));
-  Origin origin{line, arrival.request.domain, arrival.lacks_its_password};
-  links_.push_back(TRY(intake_.admit(std::move(arrival))));
+  ImportedLink imported = TRY(imported_link_of(record, reader_.columns(), dates_));
+  Origin origin{line, imported.request.domain, imported.lacks_its_password};
+  links_.push_back(TRY(import_check_.admit(std::move(imported))));
   origins_.push_back(std::move(origin));
   for (const std::string& cell : record.values) batch_bytes_ += cell.size();
   return {};

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "domain/transfer/import_check.hpp"
 #include "domain/transfer/importer.hpp"
-#include "domain/transfer/intake.hpp"
 #include "infra/system/pacer.hpp"
 #include "infra/transfer/cells.hpp"
 #include "infra/transfer/file_reader.hpp"
@@ -38,17 +38,18 @@ struct ImportTally {
 class ImportJob {
  public:
   struct Ports {
-    Intake::Ports intake;
+    ImportCheck::Ports import_check;
     Importer::Ports importer;
   };
 
   struct Options {
-    Intake::Choices choices{};
+    ImportCheck::Choices choices{};
     ColumnMap map{};
     std::optional<DateOrder> date_order{};
     system::TimeZone zone{};
     bool dry_run = false;
     Layout start{};
+    std::function<bool()> is_abandoned{};  // If it comes to hold, the job fails at the next row.
   };
 
   // Is called in the order of the rows.
@@ -73,7 +74,8 @@ class ImportJob {
     bool lacks_its_password;
   };
 
-  ImportJob(const Ports& ports, Intake intake, const Options& options, RemarkHandler on_remark);
+  ImportJob(const Ports& ports, ImportCheck import_check, const Options& options,
+            RemarkHandler on_remark);
 
   Result<void> on_row(std::int64_t line, const Result<const Record*>& record);
   Result<void> enqueue(std::int64_t line, const Record& record);
@@ -81,9 +83,10 @@ class ImportJob {
 
   FileReader reader_;
   DateReader dates_;
-  Intake intake_;
+  ImportCheck import_check_;
   Importer importer_;
   RemarkHandler on_remark_;
+  std::function<bool()> is_abandoned_;
   system::Pacer pacer_;
   ImportTally tally_;
   std::int64_t rows_read_ = 0;

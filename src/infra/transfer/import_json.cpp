@@ -1,6 +1,6 @@
 #include "infra/transfer/import_json.hpp"
 
-#include "infra/http/api/replies.hpp"
+#include "infra/json/values.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -12,7 +12,7 @@ boost::json::array columns_json(const Columns& columns) {
   for (std::size_t column = 0; const std::string& name : columns.names()) {
     const std::optional<Field> field = columns.field_at(column++);
     json.push_back(
-        object{{"name", name}, {"field", api::text_or_null(field ? name_of(*field) : "")}});
+        object{{"name", name}, {"field", json::text_or_null(field ? name_of(*field) : "")}});
   }
   return json;
 }
@@ -20,21 +20,21 @@ boost::json::array columns_json(const Columns& columns) {
 object preview_json(std::int64_t line, const link::Link& link, link::Status status) {
   const auto strings = [](const auto& all) { return boost::json::array(all.begin(), all.end()); };
   return {{"line", line},
-          {"code", api::text_or_null(link.key.code())},
-          {"domain", api::text_or_null(link.key.domain())},
+          {"code", json::text_or_null(link.key.code())},
+          {"domain", json::text_or_null(link.key.domain())},
           {"url", link.target.url()},
-          {"title", api::text_or_null(link.title)},
+          {"title", json::text_or_null(link.title)},
           {"tags", strings(link.tags)},
           {"aliases", strings(link.aliases)},
           {"status", name_of(status)},
-          {"created_at", api::to_json(link.created_at)},
-          {"expires_at", api::to_json(link.expires_at)},
+          {"created_at", json::time_or_null(link.created_at)},
+          {"expires_at", json::time_or_null(link.expires_at)},
           {"clicks", link.clicks}};
 }
 
 }  // namespace
 
-Result<ImportJob::Options> import_options_of(const api::Fields& fields) {
+Result<ImportJob::Options> import_options_of(const json::Fields& fields) {
   ImportJob::Options options;
   options.choices.owner = TRY(fields.text("owner"));
   options.choices.keep_domains = TRY(fields.flag("keep_domains")).value_or(false);
@@ -64,7 +64,7 @@ object ImportReport::json(const ImportJob& job, bool dry_run, const link::LinkRu
   json["imported"] = tally.imported;
   json["present"] = tally.present;
   json["refused"] = tally.refused;
-  json["preview"] = api::json_array(tally.preview, [&](const auto& row) {
+  json["preview"] = json::array_of(tally.preview, [&](const auto& row) {
     return preview_json(row.first, row.second, rules.status(row.second));
   });
   json["refusals"] = std::move(refusals_);

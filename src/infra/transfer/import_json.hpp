@@ -4,14 +4,14 @@
 
 #include <string_view>
 
-#include "infra/http/api/fields.hpp"
+#include "infra/json/fields.hpp"
 #include "infra/transfer/import_job.hpp"
 
 // An import's options and report, which the command line and the API share.
 namespace tinyhop::transfer {
 
 // From `owner`, `map`, `date_order`, `tz`, `keep_domains` and `dry_run`.
-Result<ImportJob::Options> import_options_of(const api::Fields& fields);
+Result<ImportJob::Options> import_options_of(const json::Fields& fields);
 
 // Collects the report while the job runs.
 class ImportReport {

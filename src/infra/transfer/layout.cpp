@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "domain/ascii.hpp"
-#include "domain/percent.hpp"
-#include "domain/utf8.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/percent.hpp"
+#include "domain/base/utf8.hpp"
 #include "infra/transfer/cells.hpp"
 #include "infra/transfer/csv_row_parser.hpp"
 
@@ -20,7 +20,7 @@ constexpr std::size_t most_lines_above_header = 50;
 constexpr std::size_t longest_column_name = 200;
 
 bool holds_url(std::string_view line) {
-  return line.find("://") != std::string_view::npos;
+  return line.contains("://");
 }
 
 // Such as `example.org/page`.
@@ -117,7 +117,7 @@ Result<Layout> headless_layout(std::span<const std::string_view> lines, const Co
     return Layout{.shape = Shape::list, .header = {"url"}};
   }
   if (!std::ranges::all_of(lines, utf8::is_printable) &&
-      (!utf8::is_valid(lines.front()) || lines.front().find('\0') != std::string_view::npos)) {
+      (!utf8::is_valid(lines.front()) || lines.front().contains('\0'))) {
     return not_utf8();
   }
   return Error{Fault::unreadable,

@@ -2,8 +2,8 @@
 
 #include <boost/json/serialize.hpp>
 
-#include "infra/http/api/link_json.hpp"
-#include "infra/http/api/replies.hpp"
+#include "infra/json/links.hpp"
+#include "infra/json/values.hpp"
 
 namespace tinyhop::webhook {
 namespace {
@@ -13,7 +13,7 @@ std::string_view name_of(Event event) {
 }
 
 std::string event_body(std::string_view type, Instant at, boost::json::object data) {
-  boost::json::object json{{"type", type}, {"timestamp", api::to_json(at)}};
+  boost::json::object json{{"type", type}, {"timestamp", json::time_or_null(at)}};
   json["data"] = std::move(data);
   return boost::json::serialize(json);
 }
@@ -36,10 +36,10 @@ boost::json::array click_counts(db::Connection& sql, std::span<const visit::Link
                  const visit::LinkVisits& visits = links[index];
                  if (visits.clicks + visits.bots == 0) return;
                  counts.push_back({{"code", row.text(0)},
-                                   {"domain", api::text_or_null(row.text(1))},
+                                   {"domain", json::text_or_null(row.text(1))},
                                    {"clicks", visits.clicks},
                                    {"bots", visits.bots},
-                                   {"last_visited_at", api::to_json(visits.last_click_at)}});
+                                   {"last_visited_at", json::time_or_null(visits.last_click_at)}});
                });
   return counts;
 }
@@ -52,13 +52,14 @@ db::LinkWatcher link_events(const db::WebhookOutbox& outbox, const link::LinkRul
              db::Connection& sql, std::span<const db::LinkChange> changes) {
     for (const Event event : {Event::link_created, Event::link_updated, Event::link_deleted}) {
       if (!outbox.wants(event)) continue;
-      std::vector<std::string> bodies;
+      std::vector<db::EventBody> bodies;
       for (const db::LinkChange& change : changes) {
         if (event_of(change) != event) continue;
         const link::Link& link = *change.after;
         const Instant at = std::max(link.created_at, link.changed_at);
         bodies.push_back(
-            event_body(name_of(event), at, api::link_json(link, rules.status(link), base_url)));
+            {event_body(name_of(event), at, json::of_link(link, rules.status(link), base_url)),
+             link.owner.id});
       }
       outbox.add(sql, event, bodies);
     }
@@ -70,7 +71,7 @@ db::ClickWatcher click_events(const db::WebhookOutbox& outbox, const Clock& cloc
     if (!outbox.wants(Event::clicks)) return;
     const boost::json::array counts = click_counts(sql, links);
     if (counts.empty()) return;
-    const std::string body = event_body(name_of(Event::clicks), clock.now(), {{"links", counts}});
+    const db::EventBody body{event_body(name_of(Event::clicks), clock.now(), {{"links", counts}})};
     outbox.add(sql, Event::clicks, {&body, 1});
   };
 }

@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "domain/link/link_rules.hpp"
-#include "infra/db/repos/db_fold_repo.hpp"
-#include "infra/db/repos/db_link_repo.hpp"
-#include "infra/db/repos/webhook_outbox.hpp"
+#include "domain/link/services/link_rules.hpp"
+#include "infra/db/repos/link/db_link_repo.hpp"
+#include "infra/db/repos/visit/db_fold_repo.hpp"
+#include "infra/db/repos/webhook/webhook_outbox.hpp"
 
 // Turns what happens in the store into the JSON that receivers get.
 namespace tinyhop::webhook {

@@ -3,7 +3,7 @@
 import { currentView, followAddress, go, href } from "./core/address.js";
 import { api, Problem, whenSessionEnds } from "./core/api.js";
 import { fill, h } from "./core/dom.js";
-import { entrances, signIn, signInAgain } from "./entrance.js";
+import { signInPages, signIn, signInAgain } from "./sign_in.js";
 import { shell } from "./shell.js";
 import { emptyState, page } from "./ui/parts.js";
 import { failure, skeleton } from "./ui/remote.js";
@@ -28,11 +28,11 @@ async function signOut() {
   location.assign(href("sign-in"));
 }
 
-/** @param {HTMLElement} entrance */
-function showEntrance(entrance) {
+/** @param {HTMLElement} signInPage */
+function showSignInPage(signInPage) {
   me = undefined;
-  fill(root, entrance);
-  entrance.querySelector("input")?.focus();
+  fill(root, signInPage);
+  signInPage.querySelector("input")?.focus();
 }
 
 function notFound() {
@@ -61,8 +61,8 @@ async function show() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   shown = currentView();
   if (shown === "") return goHome();
-  const entrance = entrances.get(shown);
-  if (entrance) return showEntrance(entrance(goHome));
+  const signInPage = signInPages.get(shown);
+  if (signInPage) return showSignInPage(signInPage(goHome));
 
   const main = h("main", "", h("div", "page", skeleton()));
   const isFirst = !me;
@@ -76,7 +76,7 @@ async function show() {
     if (signal.aborted) return;
     if (!(error instanceof Problem)) throw error;
     // The address stays as it is, so signing in leads to the view that was asked for.
-    if (error.status === 401) return showEntrance(signIn(show));
+    if (error.status === 401) return showSignInPage(signIn(show));
     const retry = () => location.reload();
     fill(main, page({ title: "Something went wrong" }, failure(error.message, retry)));
     if (!me) fill(root, main);

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "domain/link/visitor_traits.hpp"
 
 namespace tinyhop::visit {
@@ -75,7 +75,7 @@ constexpr auto confessions = std::to_array<std::string_view>({
 // clang-format on
 
 bool mentions(std::string_view agent, std::string_view text) {
-  return agent.find(text) != std::string_view::npos;
+  return agent.contains(text);
 }
 
 std::string_view name_by(std::span<const Sign> signs, std::string_view agent,

@@ -4,8 +4,8 @@
 #include <bitset>
 #include <numeric>
 
-#include "domain/ascii.hpp"
-#include "domain/tagged.hpp"
+#include "domain/base/ascii.hpp"
+#include "domain/base/tagged.hpp"
 #include "domain/visit/record/dimension.hpp"
 
 namespace tinyhop::visit {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/clock.hpp"
-#include "domain/ids.hpp"
-#include "domain/packing.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/ids.hpp"
+#include "domain/base/packing.hpp"
 #include "domain/visit/record/erasure.hpp"
 #include "domain/visit/record/interning.hpp"
 

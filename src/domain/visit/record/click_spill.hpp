@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 #include "domain/visit/record/batch.hpp"
 
 namespace tinyhop::visit {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "domain/base/utf8.hpp"
 #include "domain/link/visitor_traits.hpp"
-#include "domain/utf8.hpp"
 #include "domain/visit/record/visitor_facts.hpp"
 
 // The axes along which visits are counted. Filters, reports in every format and stored records all

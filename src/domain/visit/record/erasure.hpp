@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "domain/clock.hpp"
+#include "domain/base/clock.hpp"
 
 // Which of the clicks that were on their way belong to statistics that have been erased.
 //

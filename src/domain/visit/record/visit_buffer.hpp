@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "domain/log.hpp"
-#include "domain/result.hpp"
+#include "domain/base/log.hpp"
+#include "domain/base/result.hpp"
 #include "domain/visit/record/click_spill.hpp"
 #include "domain/visit/record/journal_repo.hpp"
 #include "domain/visit/record/visit_sink.hpp"

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "domain/clock.hpp"
-#include "domain/ids.hpp"
-#include "domain/ip_address.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/ids.hpp"
+#include "domain/base/ip_address.hpp"
 
 namespace tinyhop::visit {
 

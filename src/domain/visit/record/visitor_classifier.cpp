@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "domain/visit/record/batch.hpp"
 #include "domain/visit/record/dimension.hpp"
 

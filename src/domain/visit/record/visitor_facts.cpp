@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "domain/ascii.hpp"
-#include "domain/link/url_parts.hpp"
+#include "domain/base/ascii.hpp"
 #include "domain/link/visitor_traits.hpp"
+#include "domain/url/url_parts.hpp"
 
 namespace tinyhop::visit {
 namespace {
@@ -20,7 +20,7 @@ std::string_view plain_name_or_other(std::string_view text) {
 
 std::string_view referrer_of(const VisitorFacts& facts, const Agent& /*agent*/) {
   if (facts.referrer.empty()) return {};
-  const auto parts = link::UrlParts::of(facts.referrer);
+  const auto parts = url::UrlParts::of(facts.referrer);
   if (parts.has_user_info) return link::other_value;
   std::string_view host = parts.host;
   if (ascii::equal_ignoring_case(host.substr(0, 4), "www.")) host.remove_prefix(4);

@@ -3,7 +3,7 @@
 #include <functional>
 #include <numeric>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::visit {
 namespace {

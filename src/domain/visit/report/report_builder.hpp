@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 #include "domain/visit/report/report.hpp"
 #include "domain/visit/store/segment.hpp"
 

@@ -5,8 +5,8 @@
 #include <stop_token>
 #include <vector>
 
-#include "domain/log.hpp"
-#include "domain/result.hpp"
+#include "domain/base/log.hpp"
+#include "domain/base/result.hpp"
 #include "domain/visit/store/fold.hpp"
 #include "domain/visit/store/unreadable.hpp"
 

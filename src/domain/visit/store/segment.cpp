@@ -1,6 +1,6 @@
 #include "domain/visit/store/segment.hpp"
 
-#include "domain/tagged.hpp"
+#include "domain/base/tagged.hpp"
 #include "domain/visit/store/long_tail.hpp"
 
 namespace tinyhop::visit {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/packing.hpp"
+#include "domain/base/packing.hpp"
 #include "domain/visit/store/tally.hpp"
 
 // A segment is a packed Tally. Its summary alone answers a question without a filter. That is a

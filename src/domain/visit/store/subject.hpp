@@ -2,9 +2,10 @@
 
 #include <chrono>
 #include <cstdint>
+#include <utility>
 
-#include "domain/clock.hpp"
-#include "domain/ids.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/ids.hpp"
 
 // Whose visits are counted together, and over what times.
 namespace tinyhop::visit {
@@ -21,8 +22,8 @@ struct Subject {
   Scope scope = Scope::everything;
   std::int64_t id = 0;
 
-  static Subject of(LinkId link) { return {Scope::link, static_cast<std::int64_t>(link)}; }
-  static Subject of(AccountId owner) { return {Scope::account, static_cast<std::int64_t>(owner)}; }
+  static Subject of(LinkId link) { return {Scope::link, std::to_underlying(link)}; }
+  static Subject of(AccountId owner) { return {Scope::account, std::to_underlying(owner)}; }
   static Subject everything() { return {}; }
 
   friend auto operator<=>(const Subject&, const Subject&) = default;

@@ -1,6 +1,6 @@
 #include "domain/visit/store/tally.hpp"
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "domain/visit/record/batch.hpp"
 
 namespace tinyhop::visit {

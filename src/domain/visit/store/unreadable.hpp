@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "domain/log.hpp"
+#include "domain/base/log.hpp"
 
 namespace tinyhop::visit {
 

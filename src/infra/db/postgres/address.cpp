@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 #include "infra/db/connection.hpp"
 
 namespace tinyhop::db::postgres {
@@ -22,7 +22,7 @@ Result<Address> Address::parse(std::string_view url, Role role) {
     const std::string_view value = option->val;
     if (key != "dbname" && key != "host") continue;
     // Here it is the tail of a password that was cut short.
-    if (value.find('@') != std::string_view::npos) return unreadable;
+    if (value.contains('@')) return unreadable;
     if (key == "dbname") address.database_ = value;
     if (key == "host") address.hosts_ = ascii::split(value, ',');
   }
@@ -74,7 +74,7 @@ std::string Address::causes_in(std::string_view message) const {
         cause.replace(at, quoted.size(), "(hidden)");
       }
     }
-    if (std::ranges::count(causes, cause) == 0) causes.push_back(std::move(cause));
+    if (!std::ranges::contains(causes, cause)) causes.push_back(std::move(cause));
   }
   return ascii::join(causes, "; ");
 }

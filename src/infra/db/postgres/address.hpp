@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/clock.hpp"
-#include "domain/result.hpp"
+#include "domain/base/clock.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::db::postgres {
 

@@ -1,6 +1,6 @@
 #include "infra/db/postgres/bulk_insert.hpp"
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::db::postgres {
 

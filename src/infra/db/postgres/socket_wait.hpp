@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "domain/clock.hpp"
+#include "domain/base/clock.hpp"
 
 namespace tinyhop::db::postgres {
 

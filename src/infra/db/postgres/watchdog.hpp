@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "domain/log.hpp"
+#include "domain/base/log.hpp"
 #include "infra/db/connection.hpp"
 #include "infra/db/postgres/address.hpp"
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstring>
 
-#include "domain/ascii.hpp"
+#include "domain/base/ascii.hpp"
 
 namespace tinyhop::db::postgres {
 namespace {

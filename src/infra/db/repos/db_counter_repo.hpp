@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/sequence.hpp"
+#include "domain/base/sequence.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "domain/crypto.hpp"
-#include "domain/secret_repo.hpp"
+#include "domain/base/crypto.hpp"
+#include "domain/base/secret_repo.hpp"
 #include "infra/db/database.hpp"
 
 namespace tinyhop::db {

@@ -63,7 +63,7 @@ std::int64_t LogTrimmer::log_size() const {
 
 // A checkpoint may grow the database by the size of the log, so the log must leave room for that.
 std::int64_t LogTrimmer::limit_for(std::int64_t size) const {
-  struct statvfs disk {};
+  struct statvfs disk{};
   if (statvfs(file_.path.c_str(), &disk) != 0 || disk.f_blocks == 0) return longest_log;
   const auto room = size + static_cast<std::int64_t>(disk.f_bavail * disk.f_frsize);
   return std::min(longest_log, room / 4);

@@ -3,7 +3,9 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <sqlite3.h>
 
-#include "domain/ascii.hpp"
+#include <thread>
+
+#include "domain/base/ascii.hpp"
 #include "infra/db/sqlite/gathered_log.hpp"
 #include "infra/db/sqlite/health.hpp"
 #include "infra/db/sqlite/log_trimmer.hpp"
@@ -120,9 +122,7 @@ class SqliteConnection final : public Connection {
     health_.check_header();
     health_.check_writing();
     if (log_trimmer_) log_trimmer_->trim_if_due();
-    const int status = handle_.with_patience([&] { return file_.write_lock_wait.goes_on(); },
-                                             [&] { return try_script(begin); });
-    if (status != SQLITE_OK) health_.throw_failure();
+    if (try_patiently(begin) != SQLITE_OK) health_.throw_failure();
     file_.write_lock_wait.end();
   }
 
@@ -164,11 +164,21 @@ class SqliteConnection final : public Connection {
   }
 
   void prepare_to_write() {
-    execute(writer_settings);
+    // While two connections give a new file its log, SQLite refuses one of them without waiting.
+    while (try_patiently(writer_settings) == SQLITE_BUSY && file_.write_lock_wait.goes_on()) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    if (sqlite3_errcode(handle_.get()) != SQLITE_OK) health_.throw_failure();
+    health_.check_reading();
     // A file system may not allow a log, and then SQLite keeps to its rollback journal.
     if (one("PRAGMA journal_mode", {}, first_column<std::string>) != "wal") return;
     gathered_log_.emplace(handle_.get());
     log_trimmer_.emplace(handle_, file_);
+  }
+
+  int try_patiently(const char* script) {
+    return handle_.with_patience([&] { return file_.write_lock_wait.goes_on(); },
+                                 [&] { return try_script(script); });
   }
 
   int try_script(const char* script) {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "domain/log.hpp"
+#include "domain/base/log.hpp"
 #include "infra/db/sqlite/index_guard.hpp"
 #include "infra/db/sqlite/mapped_file.hpp"
 #include "infra/db/sqlite/write_lock_wait.hpp"

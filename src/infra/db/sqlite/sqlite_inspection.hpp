@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 
 namespace tinyhop::db {
 

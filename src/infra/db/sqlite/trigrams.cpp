@@ -1,6 +1,6 @@
 #include "infra/db/sqlite/trigrams.hpp"
 
-#include "domain/utf8.hpp"
+#include "domain/base/utf8.hpp"
 
 namespace tinyhop::db::sqlite {
 namespace {

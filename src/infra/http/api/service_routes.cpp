@@ -1,18 +1,18 @@
 #include "infra/http/api/service_routes.hpp"
 
-#include "infra/http/api/fields.hpp"
-#include "infra/http/api/replies.hpp"
+#include "infra/http/routing/replies.hpp"
+#include "infra/http/routing/request_fields.hpp"
+#include "infra/json/values.hpp"
 #include "infra/system/embedded.hpp"
 
-namespace tinyhop::api {
+namespace tinyhop::http::api {
 
 Routes service_routes(std::function<Result<void>()> check_ready) {
-  using enum http::Method;
+  using enum Method;
   const auto alive = [](const Call& /*call*/) {
     return json_reply(boost::json::object{{"status", "ok"}});
   };
-  const auto ready = [=,
-                      check = std::move(check_ready)](const Call& call) -> Result<http::Response> {
+  const auto ready = [=, check = std::move(check_ready)](const Call& call) -> Result<Response> {
     TRY(check());
     return alive(call);
   };
@@ -28,15 +28,15 @@ Routes service_routes(std::function<Result<void>()> check_ready) {
 
 Routes resolve_routes(redirect::Resolver& resolver, const link::LinkRules& rules,
                       limit::Limits& limits) {
-  const auto resolve = [&](const Call& call) -> Result<http::Response> {
+  const auto resolve = [&](const Call& call) -> Result<Response> {
     if (!call.actor.is_user()) TRY(limits.lookup(call.actor.address));
-    const Fields fields = TRY(Fields::of_query(call.request, {"domain"}));
-    const std::string domain = TRY(rules.domain(TRY(fields.text("domain")).value_or("")));
+    const Fields fields = TRY(query_fields(call.request, {"domain"}));
+    const std::string domain = TRY(rules.targets().domain(TRY(fields.text("domain")).value_or("")));
     const redirect::EntryPtr entry = TRY(resolver.reveal({call.captures.at(0), domain}));
     return json_reply(boost::json::object{{"url", entry->target.url()},
-                                          {"expires_at", to_json(entry->expires_at)}});
+                                          {"expires_at", json::time_or_null(entry->expires_at)}});
   };
-  return {{http::Method::get, "/api/v1/resolve/{code}", Access::anyone, Lane::quick, resolve}};
+  return {{Method::get, "/api/v1/resolve/{code}", Access::anyone, Lane::quick, resolve}};
 }
 
-}  // namespace tinyhop::api
+}  // namespace tinyhop::http::api

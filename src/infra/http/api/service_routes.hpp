@@ -4,11 +4,11 @@
 #include <string>
 
 #include "domain/limit/limits.hpp"
-#include "domain/link/link_rules.hpp"
+#include "domain/link/services/link_rules.hpp"
 #include "domain/redirect/resolver.hpp"
-#include "infra/http/api/route.hpp"
+#include "infra/http/routing/route.hpp"
 
-namespace tinyhop::api {
+namespace tinyhop::http::api {
 
 // What both listeners say about the service itself: its health and its specification.
 Routes service_routes(std::function<Result<void>()> check_ready);
@@ -17,4 +17,4 @@ Routes service_routes(std::function<Result<void>()> check_ready);
 Routes resolve_routes(redirect::Resolver& resolver, const link::LinkRules& rules,
                       limit::Limits& limits);
 
-}  // namespace tinyhop::api
+}  // namespace tinyhop::http::api

@@ -5,7 +5,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-namespace tinyhop::pages {
+namespace tinyhop::http::pages {
 namespace {
 
 std::string_view media_type_of(std::string_view path) {
@@ -35,7 +35,7 @@ std::string gzip(std::string_view plain) {
   return packed.substr(0, stream.total_out);
 }
 
-bool accepts_gzip(const http::Request& request) {
+bool accepts_gzip(const Request& request) {
   for (std::string_view codings = request.header("Accept-Encoding"); !codings.empty();) {
     std::string_view coding = ascii::take_until(codings, ',');
     if (!ascii::equal_ignoring_case(ascii::trim(ascii::take_until(coding, ';')), "gzip")) continue;
@@ -56,21 +56,21 @@ Assets::Assets(const std::vector<embedded::File>& files, const Hasher& hasher) {
   version_ = hasher.sha256(digests).hex().substr(0, 12);
 }
 
-Result<http::Response> Assets::serve(const http::Request& request, std::string_view version,
-                                     std::string_view path) const {
+Result<Response> Assets::serve(const Request& request, std::string_view version,
+                               std::string_view path) const {
   const auto found = assets_.find(path);
   if (version != version_ || found == assets_.end()) {
     return Error{Fault::not_found, "there is no such asset in this version; reload the page"};
   }
   const Asset& asset = found->second;
   const bool packed = accepts_gzip(request);
-  http::Response response{.headers = {{"Content-Type", std::string(asset.type)},
-                                      {"Cache-Control", "public, max-age=31536000, immutable"},
-                                      {"Vary", "Accept-Encoding"},
-                                      {"X-Content-Type-Options", "nosniff"}},
-                          .body = packed ? asset.gzipped : std::string(asset.plain)};
+  Response response{.headers = {{"Content-Type", std::string(asset.type)},
+                                {"Cache-Control", "public, max-age=31536000, immutable"},
+                                {"Vary", "Accept-Encoding"},
+                                {"X-Content-Type-Options", "nosniff"}},
+                    .body = packed ? asset.gzipped : std::string(asset.plain)};
   if (packed) response.headers.emplace_back("Content-Encoding", "gzip");
   return response;
 }
 
-}  // namespace tinyhop::pages
+}  // namespace tinyhop::http::pages

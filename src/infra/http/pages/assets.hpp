@@ -5,12 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/crypto.hpp"
-#include "domain/result.hpp"
+#include "domain/base/crypto.hpp"
+#include "domain/base/result.hpp"
 #include "infra/http/message.hpp"
 #include "infra/system/embedded.hpp"
 
-namespace tinyhop::pages {
+namespace tinyhop::http::pages {
 
 // Style sheets, scripts and images, compressed once. Their addresses share one version, a hash of
 // them all, so they can be cached for ever and still name each other by relative paths.
@@ -22,8 +22,8 @@ class Assets {
 
   [[nodiscard]] const std::string& version() const { return version_; }
 
-  [[nodiscard]] Result<http::Response> serve(const http::Request& request, std::string_view version,
-                                             std::string_view path) const;
+  [[nodiscard]] Result<Response> serve(const Request& request, std::string_view version,
+                                       std::string_view path) const;
 
  private:
   struct Asset {
@@ -36,4 +36,4 @@ class Assets {
   std::string version_;
 };
 
-}  // namespace tinyhop::pages
+}  // namespace tinyhop::http::pages

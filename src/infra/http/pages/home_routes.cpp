@@ -1,10 +1,11 @@
-#include "domain/percent.hpp"
-#include "infra/http/api/link_json.hpp"
-#include "infra/http/api/qr_routes.hpp"
-#include "infra/http/api/replies.hpp"
+#include "domain/base/percent.hpp"
+#include "domain/link/link.hpp"
+#include "infra/http/api/links/qr_routes.hpp"
 #include "infra/http/pages/visitor_routes.hpp"
+#include "infra/http/routing/replies.hpp"
+#include "infra/http/routing/request_fields.hpp"
 
-namespace tinyhop::pages {
+namespace tinyhop::http::pages {
 namespace {
 
 Values home_values(const Home& home, const account::Actor& actor) {
@@ -14,8 +15,7 @@ Values home_values(const Home& home, const account::Actor& actor) {
 }
 
 // The form asks for a lifetime, as a date would need a time zone that only a script can tell.
-Result<link::Created> create_from_form(const Home& home, const api::Call& call,
-                                       const api::Fields& form) {
+Result<link::Created> create_from_form(const Home& home, const Call& call, const Fields& form) {
   constexpr std::int64_t hours_in_a_year = 8760;
   link::LinkRequest request;
   request.url = TRY(form.required_text("url"));
@@ -29,7 +29,7 @@ Result<link::Created> create_from_form(const Home& home, const api::Call& call,
 
 // The QR code travels in the page, as an anonymous creator's browser could not ask the API for it.
 Result<Values> values_of_created(const Home& home, const link::Created& created) {
-  const std::string url = api::short_url(home.site.place().short_base, created.link.key);
+  const std::string url = link::short_url(home.site.place().short_base, created.link.key);
   const image::QrCode qr = api::qr_code_for(url);
   const std::string png = TRY(qr.png(api::default_qr_size));
   return Values{{"short_url", url},
@@ -41,9 +41,9 @@ Result<Values> values_of_created(const Home& home, const link::Created& created)
                 {"qr_png", percent::encode(png, ascii::is_alphanumeric)}};
 }
 
-Result<http::Response> shorten_from_form(const Home& home, const api::Call& call) {
+Result<Response> shorten_from_form(const Home& home, const Call& call) {
   TRY(home.creator.admit(call.actor));
-  const api::Fields form = TRY(api::Fields::of_body(call.request, {"url", "code", "hours"}));
+  const Fields form = TRY(body_fields(call.request, {"url", "code", "hours"}));
   Values values = home_values(home, call.actor);
   const Result<link::Created> created = create_from_form(home, call, form);
   if (created) {
@@ -61,13 +61,13 @@ Result<http::Response> shorten_from_form(const Home& home, const api::Call& call
 
 }  // namespace
 
-api::Routes home_routes(const Home& home) {
-  const auto show = [home](const api::Call& call) {
+Routes home_routes(const Home& home) {
+  const auto show = [home](const Call& call) {
     return home.site.page(200, "home", home_values(home, call.actor));
   };
-  return {{http::Method::get, "/", api::Access::anyone, api::Lane::page, show},
-          {http::Method::post, "/", api::Access::anyone, api::Lane::quick,
-           std::bind_front(shorten_from_form, home), api::Sender::form}};
+  return {{Method::get, "/", Access::anyone, Lane::page, show},
+          {Method::post, "/", Access::anyone, Lane::quick, std::bind_front(shorten_from_form, home),
+           Sender::form}};
 }
 
-}  // namespace tinyhop::pages
+}  // namespace tinyhop::http::pages

@@ -1,12 +1,13 @@
 #include <set>
 
-#include "infra/http/api/link_json.hpp"
+#include "domain/link/link.hpp"
 #include "infra/http/pages/visitor_routes.hpp"
+#include "infra/http/routing/request_fields.hpp"
 
-namespace tinyhop::pages {
+namespace tinyhop::http::pages {
 namespace {
 
-std::string domain_asked(const Preview& preview, const api::Call& call) {
+std::string domain_asked(const Preview& preview, const Call& call) {
   return std::string(preview.domains.serving(call.request.header("Host")).key());
 }
 
@@ -14,7 +15,7 @@ std::string domain_asked(const Preview& preview, const api::Call& call) {
 std::string other_hosts(const Preview& preview, const redirect::Entry& entry) {
   const link::Options options = entry.options.unpack();
   std::set<std::string> hosts;
-  const auto add = [&](const link::Target& target) {
+  const auto add = [&](const url::Target& target) {
     const std::string host = preview.targets.host_of(target);
     hosts.insert(host.empty() ? target.url() : host);
   };
@@ -25,10 +26,10 @@ std::string other_hosts(const Preview& preview, const redirect::Entry& entry) {
 
 // The host is shown apart and in its ASCII form, so that a look-alike cannot pass for another.
 // A guarded link has a page without its target, so that it can still be reported.
-Result<Values> preview_values(const Preview& preview, const api::Call& call) {
+Result<Values> preview_values(const Preview& preview, const Call& call) {
   TRY(preview.limits.lookup(call.actor.address));
   const link::LinkKey key(call.captures.at(0), domain_asked(preview, call));
-  const std::string url = api::short_url(preview.site.place().short_base, key);
+  const std::string url = link::short_url(preview.site.place().short_base, key);
   Values values{{"short_url", url}, {"short_label", without_scheme(url)}};
   const Result<redirect::EntryPtr> revealed = preview.resolver.reveal({key.code(), key.domain()});
   if (revealed.is(Fault::forbidden)) return values;
@@ -39,12 +40,12 @@ Result<Values> preview_values(const Preview& preview, const api::Call& call) {
   return values;
 }
 
-Result<http::Response> show_preview(const Preview& preview, const api::Call& call) {
+Result<Response> show_preview(const Preview& preview, const Call& call) {
   return preview.site.page(200, "preview", TRY(preview_values(preview, call)));
 }
 
-Result<http::Response> report_from_form(const Preview& preview, const api::Call& call) {
-  const api::Fields form = TRY(api::Fields::of_body(call.request, {"reason"}));
+Result<Response> report_from_form(const Preview& preview, const Call& call) {
+  const Fields form = TRY(body_fields(call.request, {"reason"}));
   const std::string reason = TRY(form.text("reason")).value_or("");
   Values values = TRY(preview_values(preview, call));
   const Result<void> filed = preview.reports.submit(call.actor.address, call.captures.at(0),
@@ -57,11 +58,11 @@ Result<http::Response> report_from_form(const Preview& preview, const api::Call&
 
 }  // namespace
 
-api::Routes preview_routes(const Preview& preview) {
-  return {{http::Method::get, "/{code...}+", api::Access::open, api::Lane::page,
+Routes preview_routes(const Preview& preview) {
+  return {{Method::get, "/{code...}+", Access::open, Lane::page,
            std::bind_front(show_preview, preview)},
-          {http::Method::post, "/{code...}+", api::Access::open, api::Lane::quick,
+          {Method::post, "/{code...}+", Access::open, Lane::quick,
            std::bind_front(report_from_form, preview)}};
 }
 
-}  // namespace tinyhop::pages
+}  // namespace tinyhop::http::pages

@@ -2,9 +2,9 @@
 
 #include <fstream>
 
-#include "infra/http/api/replies.hpp"
+#include "infra/http/routing/replies.hpp"
 
-namespace tinyhop::pages {
+namespace tinyhop::http::pages {
 namespace {
 
 constexpr std::string_view plain_text = "text/plain; charset=utf-8";
@@ -27,8 +27,7 @@ Error no_root_file() {
   return {Fault::not_found, "there is no such file"};
 }
 
-Result<http::Response> read_root_file(const std::filesystem::path& folder,
-                                      const std::string& name) {
+Result<Response> read_root_file(const std::filesystem::path& folder, const std::string& name) {
   constexpr std::uintmax_t largest = std::uintmax_t{1024} * 1024;
   if (folder.empty()) return no_root_file();
   const std::filesystem::path file = folder / name;
@@ -41,26 +40,26 @@ Result<http::Response> read_root_file(const std::filesystem::path& folder,
   if (!std::ifstream(file, std::ios::binary).read(content.data(), std::ssize(content))) {
     return Error{Fault::forbidden, "the server cannot read this file"};
   }
-  return api::reply(200, type_of_root_file(file), std::move(content));
+  return reply(200, type_of_root_file(file), std::move(content));
 }
 
 }  // namespace
 
-api::Routes root_file_routes(const std::filesystem::path& folder, const std::string& base_path) {
-  const auto robots = [=](const api::Call& /*call*/) -> Result<http::Response> {
-    Result<http::Response> own = read_root_file(folder, "robots.txt");
+Routes root_file_routes(const std::filesystem::path& folder, const std::string& base_path) {
+  const auto robots = [=](const Call& /*call*/) -> Result<Response> {
+    Result<Response> own = read_root_file(folder, "robots.txt");
     if (!own.is(Fault::not_found)) return own;
-    return api::reply(200, plain_text, default_robots_txt(base_path));
+    return reply(200, plain_text, default_robots_txt(base_path));
   };
-  const auto well_known = [=](const api::Call& call) -> Result<http::Response> {
+  const auto well_known = [=](const Call& call) -> Result<Response> {
     const std::string name = ".well-known/" + call.captures.at(0);
-    if (name.find("/.") != std::string::npos) return no_root_file();  // Parents and hidden files.
+    if (name.contains("/.")) return no_root_file();  // Parents and hidden files.
     return read_root_file(folder, name);
   };
   return {
-      {http::Method::get, "/robots.txt", api::Access::open, api::Lane::page, robots},
-      {http::Method::get, "/.well-known/{path...}", api::Access::open, api::Lane::page, well_known},
+      {Method::get, "/robots.txt", Access::open, Lane::page, robots},
+      {Method::get, "/.well-known/{path...}", Access::open, Lane::page, well_known},
   };
 }
 
-}  // namespace tinyhop::pages
+}  // namespace tinyhop::http::pages

@@ -3,12 +3,12 @@
 #include <filesystem>
 #include <string>
 
-#include "infra/http/api/route.hpp"
+#include "infra/http/routing/route.hpp"
 
-namespace tinyhop::pages {
+namespace tinyhop::http::pages {
 
 // `robots.txt` and `.well-known/` from the operator's folder, which may be empty for none. Files
 // are read at each request, so that a certificate client's challenge is served once it is written.
-api::Routes root_file_routes(const std::filesystem::path& folder, const std::string& base_path);
+Routes root_file_routes(const std::filesystem::path& folder, const std::string& base_path);
 
-}  // namespace tinyhop::pages
+}  // namespace tinyhop::http::pages

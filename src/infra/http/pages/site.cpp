@@ -4,9 +4,9 @@
 
 #include <stdexcept>
 
-#include "infra/http/api/replies.hpp"
+#include "infra/http/routing/replies.hpp"
 
-namespace tinyhop::pages {
+namespace tinyhop::http::pages {
 namespace {
 
 namespace mustache = kainjow::mustache;
@@ -52,7 +52,7 @@ Site::Site(const std::vector<embedded::File>& files, Place place, const std::str
 }
 
 // Parsed anew each time, since rendering writes to the parsed template.
-http::Response Site::page(int status, std::string_view name, Values values) const {
+Response Site::page(int status, std::string_view name, Values values) const {
   values.insert(shared_.begin(), shared_.end());
   mustache::data data;
   for (const auto& partial : partials_) {
@@ -63,7 +63,7 @@ http::Response Site::page(int status, std::string_view name, Values values) cons
     if (!value.empty()) data.set(key, value);
   }
   mustache::mustache parsed{std::string(templates_.at(name))};
-  http::Response response = api::reply(status, "text/html; charset=utf-8", parsed.render(data));
+  Response response = reply(status, "text/html; charset=utf-8", parsed.render(data));
   response.headers.emplace_back("Content-Security-Policy", content_security_policy);
   // With `no-referrer`, browsers would withhold the `Origin` of our own forms.
   response.headers.emplace_back("Referrer-Policy", "same-origin");
@@ -71,14 +71,14 @@ http::Response Site::page(int status, std::string_view name, Values values) cons
   return response;
 }
 
-http::Response Site::refused_form(std::string_view name, Values values, const Error& error) const {
+Response Site::refused_form(std::string_view name, Values values, const Error& error) const {
   const std::string beside_field = error.field + "_error";
   const bool has_place = templates_.at(name).find("{{" + beside_field) != std::string_view::npos;
   values[has_place ? beside_field : "error"] =
       sentence_of(has_place ? error.detail : error.message());
-  http::Response response = page(api::status_of(error.fault), name, std::move(values));
-  api::add_advice(response, error);
+  Response response = page(status_of(error.fault), name, std::move(values));
+  add_advice(response, error);
   return response;
 }
 
-}  // namespace tinyhop::pages
+}  // namespace tinyhop::http::pages

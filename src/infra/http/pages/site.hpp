@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/result.hpp"
+#include "domain/base/result.hpp"
 #include "infra/http/message.hpp"
 #include "infra/system/embedded.hpp"
 
-namespace tinyhop::pages {
+namespace tinyhop::http::pages {
 
 // What a template is filled with. An empty value counts as absent, and so as false in a section.
 using Values = std::map<std::string, std::string>;
@@ -41,12 +41,12 @@ class Site {
 
   // With the headers that every page needs. `name` is that of the file without `.html`.
   // The policy's `form-action` also stops a redirect to another site in answer to a form.
-  [[nodiscard]] http::Response page(int status, std::string_view name, Values values = {}) const;
+  [[nodiscard]] Response page(int status, std::string_view name, Values values = {}) const;
 
   // A form shown again with the status of `error`, whose text is in the value `FIELD_error` if it
   // blames a field, and otherwise in `error`.
-  [[nodiscard]] http::Response refused_form(std::string_view name, Values values,
-                                            const Error& error) const;
+  [[nodiscard]] Response refused_form(std::string_view name, Values values,
+                                      const Error& error) const;
 
  private:
   Place place_;
@@ -55,4 +55,4 @@ class Site {
   std::map<std::string_view, std::string_view> partials_;
 };
 
-}  // namespace tinyhop::pages
+}  // namespace tinyhop::http::pages

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "domain/abuse/reports.hpp"
-#include "domain/link/domains.hpp"
-#include "domain/link/link_creator.hpp"
+#include "domain/domains/domains.hpp"
+#include "domain/link/services/link_creator.hpp"
 #include "domain/redirect/resolver.hpp"
-#include "infra/http/api/route.hpp"
 #include "infra/http/pages/site.hpp"
+#include "infra/http/routing/route.hpp"
 
-namespace tinyhop::pages {
+namespace tinyhop::http::pages {
 
 struct Home {
   const Site& site;
@@ -17,18 +17,18 @@ struct Home {
 };
 
 // The page at `/`, and its form.
-api::Routes home_routes(const Home& home);
+Routes home_routes(const Home& home);
 
 struct Preview {
   const Site& site;
   redirect::Resolver& resolver;
-  const link::Domains& domains;
-  const link::TargetParser& targets;
+  const domains::Domains& domains;
+  const url::TargetParser& targets;
   abuse::ReportBox reports;
   limit::Limits& limits;
 };
 
 // The page at `/{code}+` that says where a link goes, and its form for reporting abuse.
-api::Routes preview_routes(const Preview& preview);
+Routes preview_routes(const Preview& preview);
 
-}  // namespace tinyhop::pages
+}  // namespace tinyhop::http::pages

@@ -7,6 +7,7 @@ END
 $$;
 
 DROP FUNCTION tinyhop_admit;
+ALTER TABLE webhook_messages DROP COLUMN owner_id;
 DROP INDEX visit_segments_set_aside;
 DROP INDEX visit_moves_by_state;
 ALTER TABLE visit_moves DROP COLUMN set_aside;

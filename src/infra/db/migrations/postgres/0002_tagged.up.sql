@@ -58,3 +58,7 @@ ALTER TABLE visit_journal ADD COLUMN done_through BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE visit_moves ADD COLUMN set_aside BIGINT NOT NULL DEFAULT 0;
 CREATE INDEX visit_moves_by_state ON visit_moves (set_aside, id);
 CREATE INDEX visit_segments_set_aside ON visit_segments (day) WHERE part < 0;
+
+-- Webhooks ----------------------------------------------------------------------------------------
+
+ALTER TABLE webhook_messages ADD COLUMN owner_id BIGINT NOT NULL DEFAULT 0;

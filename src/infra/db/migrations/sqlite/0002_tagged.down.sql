@@ -4,6 +4,7 @@ CREATE TEMPORARY TABLE stored (
 );
 INSERT INTO stored SELECT count(*) FROM (SELECT 1 FROM codes LIMIT 1);
 
+ALTER TABLE webhook_messages DROP COLUMN owner_id;
 DROP INDEX visit_segments_set_aside;
 DROP INDEX visit_moves_by_state;
 ALTER TABLE visit_moves DROP COLUMN set_aside;

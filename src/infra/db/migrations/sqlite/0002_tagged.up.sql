@@ -42,3 +42,8 @@ ALTER TABLE visit_journal ADD COLUMN done_through INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE visit_moves ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX visit_moves_by_state ON visit_moves (set_aside, id);
 CREATE INDEX visit_segments_set_aside ON visit_segments (day) WHERE part < 0;
+
+-- Webhooks ----------------------------------------------------------------------------------------
+
+-- The owner of the link that it tells of, or 0. A full queue drops the messages of its largest owner.
+ALTER TABLE webhook_messages ADD COLUMN owner_id INTEGER NOT NULL DEFAULT 0;

@@ -1,0 +1,103 @@
+#include "domain/account/credentials/authenticator.hpp"
+
+namespace tinyhop::account {
+namespace {
+
+Error turned_away(std::string cause) {
+  return {Fault::unauthenticated, std::move(cause)};
+}
+
+}  // namespace
+
+Result<Actor> Authenticator::authenticate(std::string_view credential) {
+  if (credential.starts_with(ManageTokens::prefix)) return admit_manage_token(credential);
+  const Digest hash = parts_.hasher.sha256(credential);
+  return cache_.get(hash, [&] {
+    return credential.starts_with(ApiKey::prefix) ? admit_key(hash) : admit_token(credential);
+  });
+}
+
+AccountId Authenticator::recall(std::string_view credential) {
+  return cache_.user_of(parts_.hasher.sha256(credential));
+}
+
+Result<SignedToken> Authenticator::token_for(const Account& user) const {
+  return sign(user, parts_.token_lifetime, 0);
+}
+
+Result<SignedToken> Authenticator::session_for(const Account& user) const {
+  return sign(user, parts_.session_lifetime, static_cast<std::int64_t>(parts_.random.number() | 1));
+}
+
+Result<void> Authenticator::end_session(std::string_view token) const {
+  const std::optional<Claims> claims = signer_.read(token);
+  const Instant now = parts_.clock.now();
+  if (!claims || claims->session == 0 || now >= claims->expires_at) return {};
+  return parts_.sessions.end(*claims, now);
+}
+
+Result<SignedToken> Authenticator::sign(const Account& user, Duration lifetime,
+                                        std::int64_t session) const {
+  if (auto objection = objection_to(user)) return Error{Fault::forbidden, std::move(*objection)};
+  const auto expires_at = std::chrono::ceil<std::chrono::seconds>(parts_.clock.now() + lifetime);
+  return SignedToken{signer_.sign({user.id, user.token_epoch, expires_at, session}), expires_at};
+}
+
+Result<Actor> Authenticator::admit_manage_token(std::string_view token) const {
+  if (listener_ == Listener::admin) return turned_away("the admin listener takes no manage token");
+  const std::optional<LinkId> link = parts_.manage_tokens.verify(token);
+  if (!link) return turned_away("the manage token is not valid");
+  return Actor{.managed_link = *link};
+}
+
+Result<Admission> Authenticator::admit_key(const Digest& hash) const {
+  const auto key = TRY(parts_.keys.find(hash));
+  std::optional<Account> user;
+  if (key) user = TRY(parts_.accounts.find(key->user));
+  if (!user) return turned_away("the API key is not known, or was revoked");
+
+  Actor actor = TRY(actor_of(*user));
+  actor.key_id = key->id;
+  actor.read_only = key->read_only;
+  return Admission{std::move(actor)};
+}
+
+Result<Admission> Authenticator::admit_token(std::string_view token) const {
+  const std::optional<Claims> claims = signer_.read(token);
+  if (!claims) return turned_away("the credential is neither an API key nor this listener's token");
+  if (parts_.clock.now() >= claims->expires_at) {
+    return turned_away("the token has expired; sign in again");
+  }
+  if (claims->session != 0 && TRY(parts_.sessions.has_ended(claims->session))) {
+    return turned_away("the session was signed out of; sign in again");
+  }
+  const auto user = TRY(parts_.accounts.find(claims->user));
+  if (!user || user->token_epoch != claims->epoch) {
+    return turned_away("the token was ended by a change to the account; sign in again");
+  }
+  Actor actor = TRY(actor_of(*user));
+  return Admission{std::move(actor), claims->expires_at};
+}
+
+Result<Actor> Authenticator::actor_of(const Account& user) const {
+  if (auto objection = objection_to(user)) return turned_away(std::move(*objection));
+  Actor actor{.id = user.id,
+              .name = user.name,
+              .is_admin = user.is_admin,
+              .spans_owners = listener_ == Listener::admin};
+  const std::vector<Account> teams = TRY(parts_.teams.teams_of(user.id));
+  for (const Account& team : teams) {
+    // Otherwise a member could revive a suspended team's links by transferring them.
+    if (!team.suspended) actor.teams.push_back(team.id);
+  }
+  return actor;
+}
+
+std::optional<std::string> Authenticator::objection_to(const Account& user) const {
+  if (user.suspended) return "the account is suspended";
+  if (user.locked) return "the account is locked";
+  if (listener_ == Listener::admin && !user.is_admin) return "this listener is for admins only";
+  return std::nullopt;
+}
+
+}  // namespace tinyhop::account

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "domain/account/credentials/actor_cache.hpp"
+#include "domain/account/credentials/key_repo.hpp"
+#include "domain/account/credentials/manage_tokens.hpp"
+#include "domain/account/credentials/session_repo.hpp"
+#include "domain/account/credentials/token_signer.hpp"
+#include "domain/account/team_repo.hpp"
+
+namespace tinyhop::account {
+
+enum class Listener { public_, admin };
+
+struct SignedToken {
+  std::string token;
+  Instant expires_at;
+};
+
+// Decides who gets in at one listener, and signs that listener's tokens. At the admin listener only
+// admins get in, and they span owners; at the public one nobody does, and manage tokens count.
+// Calls may block, and are safe from any thread.
+class Authenticator {
+ public:
+  struct Parts {
+    AccountRepo& accounts;
+    KeyRepo& keys;
+    TeamRepo& teams;
+    SessionRepo& sessions;
+    const ManageTokens& manage_tokens;
+    Random& random;
+    const Hasher& hasher;
+    const Clock& clock;
+    Duration token_lifetime;
+    Duration session_lifetime;
+  };
+
+  // No two listeners may share a signer.
+  Authenticator(Listener listener, const TokenSigner& signer, const Parts& parts)
+      : listener_(listener), signer_(signer), parts_(parts), cache_(parts.clock) {}
+
+  // Takes an API key, a signed token or a manage token. Fails with `unauthenticated` and the cause.
+  Result<Actor> authenticate(std::string_view credential);
+
+  // The user whom the credential has lately let in, or nobody. It may have been revoked since, so
+  // this grants nothing. Never waits for anything but a short lock, so an event loop may call it.
+  AccountId recall(std::string_view credential);
+
+  // For a user who has proved their password. Fails with `forbidden` if they would not get in.
+  [[nodiscard]] Result<SignedToken> token_for(const Account& user) const;
+
+  // The same for a browser. It lasts longer, and can be ended on its own.
+  [[nodiscard]] Result<SignedToken> session_for(const Account& user) const;
+
+  // Does nothing for text that is not one of this listener's sessions.
+  [[nodiscard]] Result<void> end_session(std::string_view token) const;
+
+  // Must be told of every change.
+  ChangeListener& cache() { return cache_; }
+
+ private:
+  Result<SignedToken> sign(const Account& user, Duration lifetime, std::int64_t session) const;
+  Result<Actor> admit_manage_token(std::string_view token) const;
+  Result<Admission> admit_key(const Digest& hash) const;
+  Result<Admission> admit_token(std::string_view token) const;
+  Result<Actor> actor_of(const Account& user) const;
+  [[nodiscard]] std::optional<std::string> objection_to(const Account& user) const;
+
+  Listener listener_;
+  const TokenSigner& signer_;
+  Parts parts_;
+  ActorCache cache_;
+};
+
+}  // namespace tinyhop::account

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "domain/base/clock.hpp"
+#include "domain/base/ids.hpp"
+
+namespace tinyhop::account {
+
+struct Claims {
+  AccountId user = AccountId::nobody;
+  std::int64_t epoch = 0;
+  std::chrono::sys_seconds expires_at{};
+  std::int64_t session = 0;  // Names a browser's session, so that it alone can be ended.
+
+  friend bool operator==(const Claims&, const Claims&) = default;
+};
+
+// Signs under one secret. Safe from any thread.
+class TokenSigner {
+ public:
+  virtual ~TokenSigner() = default;
+
+  [[nodiscard]] virtual std::string sign(const Claims& claims) const = 0;
+
+  // Nothing unless `sign` made the token. Whether it has expired is for the caller to judge.
+  [[nodiscard]] virtual std::optional<Claims> read(std::string_view token) const = 0;
+};
+
+}  // namespace tinyhop::account

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "domain/domains/domains.hpp"
+#include "domain/domains/target_rules.hpp"
+
+namespace tinyhop::domains {
+
+// Unchecked. What is not set stays as it is; empty text clears.
+struct DomainPatch {
+  std::optional<std::string> root_url{};
+  std::optional<std::string> not_found_url{};
+};
+
+// Adds, changes and removes domains, for admins. Calls may block, and are safe from any thread.
+class DomainAdmin {
+ public:
+  static constexpr std::size_t max_domains = 10'000;
+
+  DomainAdmin(DomainRepo& repo, const Domains& domains, const TargetRules& rules,
+              const url::TargetParser& targets, const Clock& clock)
+      : repo_(repo), domains_(domains), rules_(rules), targets_(targets), clock_(clock) {}
+
+  Result<Domain> add(const account::Actor& actor, std::string_view name, const DomainPatch& patch);
+
+  // The default domain can be changed too, but not removed.
+  Result<Domain> edit(const account::Actor& actor, std::string_view name, const DomainPatch& patch);
+  Result<void> remove(const account::Actor& actor, std::string_view name);
+
+ private:
+  [[nodiscard]] Result<Domain> find(std::string_view name) const;
+  [[nodiscard]] Result<std::optional<url::Target>> redirect(std::string_view url) const;
+  Result<Domain> store(const account::Actor& actor, std::string action, Domain domain,
+                       const DomainPatch& patch);
+
+  DomainRepo& repo_;
+  const Domains& domains_;
+  const TargetRules& rules_;
+  const url::TargetParser& targets_;
+  const Clock& clock_;
+};
+
+}  // namespace tinyhop::domains

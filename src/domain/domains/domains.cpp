@@ -1,0 +1,82 @@
+#include "domain/domains/domains.hpp"
+
+#include <algorithm>
+
+#include "domain/base/ascii.hpp"
+#include "domain/url/url_parts.hpp"
+
+namespace tinyhop::domains {
+namespace {
+
+const Domain* find_domain(const Domains::List& list, std::string_view name) {
+  const auto found = std::ranges::lower_bound(list, name, {}, &Domain::name);
+  return found != list.end() && found->name == name ? &*found : nullptr;
+}
+
+}  // namespace
+
+Domains::Domains(DomainRepo& repo, std::string default_name)
+    : repo_(repo), default_name_(std::move(default_name)) {
+  publish({});
+}
+
+const Domain& Domains::serving(std::string_view host_header) const {
+  // Holding the list keeps a later one from being given its address.
+  thread_local std::shared_ptr<const List> list;
+  if (list.get() != latest_.load(std::memory_order_acquire)) list = all();
+
+  thread_local std::string name;  // Kept for its memory.
+  name = host_header.substr(0, host_header.find(':', host_header.rfind(']') + 1));
+  if (name.ends_with('.')) name.pop_back();
+  for (char& c : name) c = ascii::lower(c);
+  const Domain* found = find_domain(*list, name);
+  return found != nullptr ? *found : *find_domain(*list, default_name_);
+}
+
+std::optional<Domain> Domains::named(std::string_view name) const {
+  const std::shared_ptr<const List> list = all();
+  const Domain* found = find_domain(*list, name);
+  return found != nullptr ? std::optional(*found) : std::nullopt;
+}
+
+std::shared_ptr<const Domains::List> Domains::all() const {
+  const std::scoped_lock lock(mutex_);
+  return list_;
+}
+
+void Domains::on_changes(std::span<const Change> changes) {
+  const auto matters = [](const Change& change) {
+    return change.topic == Change::Topic::domain || change.topic == Change::Topic::everything;
+  };
+  if (std::ranges::none_of(changes, matters)) return;
+  stale_ = true;
+  static_cast<void>(refresh());  // A failure leaves it stale, for the next refresh to report.
+}
+
+Result<void> Domains::refresh() {
+  const std::scoped_lock lock(reading_);
+  if (!stale_.exchange(false)) return {};
+  Result<List> stored = repo_.all();
+  if (!stored) stale_ = true;
+  publish(TRY(std::move(stored)));
+  return {};
+}
+
+void Domains::publish(List list) {
+  if (!std::ranges::contains(list, default_name_, &Domain::name)) list.push_back({default_name_});
+  for (Domain& domain : list) domain.is_default = domain.name == default_name_;
+  std::ranges::sort(list, {}, &Domain::name);
+  const std::scoped_lock lock(mutex_);
+  trivial_ = list.size() == 1 && !list.front().root_url && !list.front().not_found_url;
+  list_ = std::make_shared<const List>(std::move(list));
+  latest_ = list_.get();
+}
+
+std::string base_url_on(std::string_view base_url, std::string_view domain) {
+  std::string url(base_url);
+  if (domain.empty()) return url;
+  const std::string_view host = url::UrlParts::of(base_url).host;
+  return url.replace(host.data() - base_url.data(), host.size(), domain);
+}
+
+}  // namespace tinyhop::domains

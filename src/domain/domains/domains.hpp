@@ -1,0 +1,82 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "domain/account/audit.hpp"
+#include "domain/base/changes.hpp"
+#include "domain/url/target.hpp"
+
+namespace tinyhop::domains {
+
+// A host that short links are served on.
+struct Domain {
+  std::string name;  // In the form of Host::name.
+  std::optional<url::Target> root_url{};
+  std::optional<url::Target> not_found_url{};
+  bool is_default = false;  // The host of the base URL, whatever that is at present. Not stored.
+
+  // The domain in the LinkKey of its links.
+  [[nodiscard]] std::string_view key() const { return is_default ? std::string_view() : name; }
+};
+
+// Calls may block, are safe from any thread, and are durable on success.
+class DomainRepo {
+ public:
+  virtual ~DomainRepo() = default;
+
+  virtual Result<std::vector<Domain>> all() = 0;
+
+  // Adds the domain, or replaces the one of its name.
+  virtual Result<void> put(const Domain& domain, const account::AuditEntry& audit) = 0;
+
+  // Fails with `conflict` while it has links that are not deleted.
+  virtual Result<void> remove(std::string_view name, const account::AuditEntry& audit) = 0;
+};
+
+// The domains in memory, kept up to date by changes. The default one is always among them. Safe
+// from any thread.
+class Domains final : public ChangeListener {
+ public:
+  using List = std::vector<Domain>;  // Sorted by name.
+
+  Domains(DomainRepo& repo, std::string default_name);
+
+  // Whether there is only the default domain, without redirects, so that `Host` does not matter.
+  [[nodiscard]] bool are_trivial() const { return trivial_.load(std::memory_order_relaxed); }
+
+  // The one that a `Host` header asks for, or else the default one. It lasts until this thread next
+  // calls. Takes no lock and allocates nothing, except for the first time after a change.
+  [[nodiscard]] const Domain& serving(std::string_view host_header) const;
+
+  [[nodiscard]] std::optional<Domain> named(std::string_view name) const;
+  [[nodiscard]] std::shared_ptr<const List> all() const;
+
+  void on_changes(std::span<const Change> changes) override;
+
+  // Reads the store if that has not been done yet, or failed after a change.
+  Result<void> refresh();
+
+ private:
+  void publish(List list);
+
+  DomainRepo& repo_;
+  const std::string default_name_;
+
+  std::mutex reading_;  // Held from reading the store to publishing, so an older list never wins.
+  std::atomic<bool> stale_ = true;
+  std::atomic<bool> trivial_ = true;
+
+  mutable std::mutex mutex_;  // Guards `list_`.
+  std::shared_ptr<const List> list_;
+  std::atomic<const List*> latest_ = nullptr;  // Tells a thread that its own copy is out of date.
+};
+
+// The base URL with its host replaced by `domain`, unless that is empty.
+std::string base_url_on(std::string_view base_url, std::string_view domain);
+
+}  // namespace tinyhop::domains

@@ -1,0 +1,45 @@
+#include "domain/domains/target_rules.hpp"
+
+#include "domain/base/percent.hpp"
+#include "domain/url/code.hpp"
+
+namespace tinyhop::domains {
+
+Result<url::Target> TargetRules::target(std::string_view input, AccountId owner) const {
+  url::Target target = TRY(parser_.parse(input).in("url"));
+  const std::optional<std::string> path = own_path(target);
+  if (path && !path->empty() && !url::is_reserved(percent::decode(*path))) {
+    return Error{Fault::invalid, std::string(own_link_refusal), "url"};
+  }
+  switch (filter_.check(owner, target)) {
+    case url::Restriction::none: break;
+    case url::Restriction::banned_host:
+      return Error{Fault::invalid, "leads to a banned domain", "url"};
+    case url::Restriction::host_not_allowed:
+      return Error{Fault::invalid, "leads outside the domains that this service allows", "url"};
+    case url::Restriction::suspended_owner: return Error{Fault::forbidden, "is suspended", "owner"};
+  }
+  return target;
+}
+
+Result<std::string> TargetRules::domain(std::string_view input) const {
+  if (input.empty()) return std::string();
+  const std::string name = TRY(parser_.parse_host(input).in("domain"));
+  if (const auto known = domains_.named(name)) return std::string(known->key());
+  return Error{Fault::invalid, name + " is not one of this service's domains; an admin can add it",
+               "domain"};
+}
+
+std::optional<std::string> TargetRules::path_on(const Domain& domain,
+                                                const url::Target& target) const {
+  const url::Target base = url::Target::trusted(base_url_on(base_url_.url(), domain.key()));
+  return parser_.path_below(base, target);
+}
+
+std::optional<std::string> TargetRules::own_path(const url::Target& target) const {
+  if (domains_.are_trivial()) return parser_.path_below(base_url_, target);
+  const std::optional<Domain> domain = domains_.named(parser_.host_of(target));
+  return domain ? path_on(*domain, target) : std::nullopt;
+}
+
+}  // namespace tinyhop::domains

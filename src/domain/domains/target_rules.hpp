@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "domain/domains/domains.hpp"
+#include "domain/url/target_filter.hpp"
+
+namespace tinyhop::domains {
+
+// Where a link or a domain may send its visitors: to no banned host, and not back to a short link
+// of this service. A failure names the field. Safe from any thread.
+class TargetRules {
+ public:
+  TargetRules(const url::TargetParser& parser, const url::TargetFilter& filter,
+              const Domains& domains, url::Target base_url)
+      : parser_(parser), filter_(filter), domains_(domains), base_url_(std::move(base_url)) {}
+
+  [[nodiscard]] Result<url::Target> target(std::string_view input, AccountId owner) const;
+
+  // One of the service's domains, as a LinkKey has it. Empty text is the default one.
+  [[nodiscard]] Result<std::string> domain(std::string_view input) const;
+
+  // If the target is below the base URL on one of the service's domains, or on this one, the rest
+  // of its path, not decoded.
+  [[nodiscard]] std::optional<std::string> own_path(const url::Target& target) const;
+  [[nodiscard]] std::optional<std::string> path_on(const Domain& domain,
+                                                   const url::Target& target) const;
+
+ private:
+  const url::TargetParser& parser_;
+  const url::TargetFilter& filter_;
+  const Domains& domains_;
+  url::Target base_url_;
+};
+
+inline constexpr std::string_view own_link_refusal = "is already a short link of this service";
+
+}  // namespace tinyhop::domains

@@ -1,0 +1,35 @@
+#include "domain/link/services/link_builder.hpp"
+
+#include <algorithm>
+
+namespace tinyhop::link {
+
+Result<LinkBuilder::Built> LinkBuilder::build(const LinkRequest& request,
+                                              account::Owner owner) const {
+  url::Target target = TRY(rules.targets().target(request.url, owner.id));
+  const std::string domain = TRY(rules.targets().domain(request.domain));
+  Link link{.key = LinkKey("", domain),
+            .target = std::move(target),
+            .owner = std::move(owner),
+            .has_generated_code = !request.code,
+            .created_at = now,
+            .changed_at = now};
+  if (request.code) link.key.assign(TRY(code_for(link, *request.code)).text(), domain);
+
+  bool is_bare = !request.code;
+  for (auto& [field, value] : TRY(rules.fields(request.fields, link, origin))) {
+    field->set(link, std::move(value));
+    is_bare = is_bare && field->is_default(link);
+  }
+  if (!link.expires_at && default_lifetime) {
+    link.expires_at = std::max(now, link.options.starts_at.value_or(now)) + *default_lifetime;
+  }
+  TRY(LinkRules::check_together(link));
+  return Built{std::move(link), is_bare};
+}
+
+Result<url::Code> LinkBuilder::code_for(const Link& link, std::string_view text) const {
+  return rules.code(text, actor, link, origin);
+}
+
+}  // namespace tinyhop::link

@@ -1,0 +1,102 @@
+#include "domain/link/services/link_rules.hpp"
+
+#include <algorithm>
+
+#include "domain/link/fields/packed_options.hpp"
+#include "domain/link/fields/routing_checks.hpp"
+
+namespace tinyhop::link {
+
+Result<FieldValues> LinkRules::fields(const FieldInputs& inputs, const Link& link,
+                                      Origin origin) const {
+  FieldContext context{
+      .check_target =
+          [&](std::string_view url) { return ports_.targets.target(url, link.owner.id); },
+      .unicode = ports_.unicode,
+      .passwords = ports_.passwords,
+      .current_expiry = link.expires_at};
+  if (origin == Origin::request) context.now = ports_.clock.now();
+  return check_fields(inputs, context);
+}
+
+Result<void> LinkRules::check_together(const Link& link) {
+  constexpr std::size_t room_for_tags = 1024;  // Which options that an earlier version took lacked.
+  const Options& options = link.options;
+  if (!options.unreadable.empty()) return {};
+  if (options.starts_at && link.expires_at && *link.expires_at <= *options.starts_at) {
+    return Error{Fault::invalid, "must be before expires_at", "starts_at"};
+  }
+  TRY(check_names_differ(options));
+  if (pack_options(options).size() <= max_packed_options_size + room_for_tags) return {};
+  return Error{Fault::invalid,
+               "must, with the variants and the fallback, come to at most " +
+                   std::to_string(max_packed_options_size / 1024) + " KiB",
+               "rules"};
+}
+
+Result<url::Code> LinkRules::code(std::string_view input, const account::Actor& actor,
+                                  const Link& link, Origin origin) const {
+  url::Code code = TRY(url::Code::parse(input, ports_.unicode).in("code"));
+  if (origin == Origin::import && actor.spans_owners) return code;
+  const LinkKey lower(ports_.unicode.lower(code.text()), link.key.domain());
+  if (lower.code() == code.text()) return code;
+
+  const std::optional<AccountId> rival = TRY(ports_.codes.owner_of(lower));
+  // Links without an owner are strangers to each other.
+  if (!rival || (rival == link.owner.id && actor.acts_for(link.owner.id))) return code;
+  return Error{
+      Fault::code_taken,
+      "differs only in letter case from \"" + std::string(lower.code()) + "\", which is taken",
+      "code"};
+}
+
+Result<account::Owner> LinkRules::owner(std::string_view name, const account::Actor& actor) const {
+  if (!actor.is_user() && !actor.spans_owners) {
+    return Error{Fault::forbidden, "can only be set by someone who is signed in", "owner"};
+  }
+  Result<account::Owner> owner = ports_.directory.owner_named(name);
+  if (owner.is(Fault::not_found)) return Error{Fault::invalid, "is no user or team", "owner"};
+  if (owner && owner->is_team && !actor.acts_for(owner->id)) {
+    return Error{Fault::forbidden, "is a team that you are not in", "owner"};
+  }
+  return owner;
+}
+
+Result<account::Owner> LinkRules::own_account(std::string_view name,
+                                              const account::Actor& actor) const {
+  account::Owner found = TRY(owner(name, actor));
+  if (actor.acts_for(found.id)) return found;
+  return Error{Fault::forbidden, "must be you or one of your teams", "owner"};
+}
+
+Status LinkRules::status(const Link& link) const {
+  const Options& options = link.options;
+  return status_of(
+      {.state = link.state,
+       .restriction = restriction_of(ports_.filter, link.owner.id, link.target, options),
+       .expires_at = link.expires_at,
+       .starts_at = options.starts_at,
+       .is_used_up = options.max_visits && link.visits_used >= *options.max_visits,
+       .is_unreadable = !options.unreadable.empty()},
+      ports_.clock.now());
+}
+
+bool LinkRules::may_occur(Status status) const {
+  constexpr std::array restrictions{url::Restriction::banned_host,
+                                    url::Restriction::host_not_allowed,
+                                    url::Restriction::suspended_owner};
+  const auto gives_it = [&](url::Restriction restriction) {
+    return status_of({State::live, restriction}, {}) == status;
+  };
+  const auto is_possible = [&](url::Restriction restriction) {
+    return gives_it(restriction) && ports_.filter.may_give(restriction);
+  };
+  return std::ranges::none_of(restrictions, gives_it) ||
+         std::ranges::any_of(restrictions, is_possible);
+}
+
+Error code_taken(std::string_view code) {
+  return {Fault::code_taken, '"' + std::string(code) + "\" is taken", "code"};
+}
+
+}  // namespace tinyhop::link

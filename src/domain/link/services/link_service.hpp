@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "domain/limit/limits.hpp"
+#include "domain/link/link_repo.hpp"
+#include "domain/link/services/link_rules.hpp"
+
+namespace tinyhop::link {
+
+// What a user asks to change, unchecked. Whatever is not set stays as it is.
+struct LinkPatch {
+  std::optional<std::string> url{};
+  std::optional<std::string> code{};
+  std::optional<std::string> owner{};
+  std::optional<State> state{};  // `live` restores.
+  FieldInputs fields{};
+};
+
+// Shows and changes one link, for those who manage it: its owner, the members of a team that owns
+// it, and admins. To anyone else it is `not_found`. Calls may block, and are safe from any thread.
+class LinkService {
+ public:
+  static constexpr std::size_t max_aliases = 100;
+
+  LinkService(LinkRepo& links, const LinkRules& rules, limit::Limits& limits,
+              const url::Unicode& unicode, const Clock& clock)
+      : links_(links), rules_(rules), limits_(limits), unicode_(unicode), clock_(clock) {}
+
+  // By its code or an alias. A manage token is enough.
+  Result<Link> find(const account::Actor& actor, const LinkKey& key);
+
+  [[nodiscard]] Status status(const Link& link) const { return rules_.status(link); }
+
+  Result<Link> edit(const account::Actor& actor, const LinkKey& key, const LinkPatch& patch);
+
+  // Can be undone by an edit. A manage token is enough.
+  Result<void> remove(const account::Actor& actor, const LinkKey& key);
+
+  // Erases the link and its statistics for good. Its codes stay taken.
+  Result<void> purge(const account::Actor& actor, const LinkKey& key);
+
+ private:
+  // Stores and audits whatever `change` alters.
+  using Step = std::function<Result<void>(Link&)>;
+  Result<Link> apply(const account::Actor& actor, const Link& seen, std::string_view action,
+                     const Step& change);
+  Result<void> charge_for_size(const account::Actor& actor, const Link& link);
+
+  LinkRepo& links_;
+  const LinkRules& rules_;
+  limit::Limits& limits_;
+  const url::Unicode& unicode_;
+  const Clock& clock_;
+};
+
+}  // namespace tinyhop::link

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "domain/base/result.hpp"
+#include "domain/url/unicode.hpp"
+
+namespace tinyhop::url {
+
+// The part of a short URL that names a link. In NFC; compared byte by byte.
+class Code {
+ public:
+  static constexpr std::size_t max_characters = 64;  // Code points, counted in NFC.
+
+  // A code that a user chose. Fails with `invalid` and the reason.
+  static Result<Code> parse(std::string_view input, const Unicode& unicode);
+
+  // For text that is known to be a code: a stored or a generated one.
+  static Code trusted(std::string text) { return Code(std::move(text)); }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+  friend bool operator==(const Code&, const Code&) = default;
+
+ private:
+  explicit Code(std::string text) : text_(std::move(text)) {}
+
+  std::string text_;
+};
+
+// Whether the first segment of `code` is one of the service's own top-level names.
+bool is_reserved(std::string_view code);
+
+// Whether `typed` is worth a lookup: UTF-8 without control characters, and not far longer than any
+// code. Allocates nothing.
+bool could_be_code(std::string_view typed);
+
+// What a visitor may have meant by `typed` if no code is exactly that, best guess first: its NFC
+// form, that without a trailing slash or sentence punctuation, then both in lower case. Each
+// appears once, and `typed` itself never. `typed` must pass `could_be_code`.
+std::vector<std::string> near_spellings(std::string_view typed, const Unicode& unicode);
+
+}  // namespace tinyhop::url

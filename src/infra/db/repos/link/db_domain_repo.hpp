@@ -1,0 +1,20 @@
+#pragma once
+
+#include "domain/domains/domains.hpp"
+#include "infra/db/database.hpp"
+
+namespace tinyhop::db {
+
+class DbDomainRepo final : public domains::DomainRepo {
+ public:
+  explicit DbDomainRepo(Database& database) : database_(database) {}
+
+  Result<std::vector<domains::Domain>> all() override;
+  Result<void> put(const domains::Domain& domain, const account::AuditEntry& audit) override;
+  Result<void> remove(std::string_view name, const account::AuditEntry& audit) override;
+
+ private:
+  Database& database_;
+};
+
+}  // namespace tinyhop::db

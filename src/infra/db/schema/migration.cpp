@@ -1,0 +1,34 @@
+#include "infra/db/schema/migration.hpp"
+
+#include <map>
+
+#include "domain/base/ascii.hpp"
+#include "infra/system/embedded.hpp"
+
+namespace tinyhop::db {
+
+int Migration::oldest_version() const {
+  constexpr std::string_view label = "-- oldest version: ";
+  if (!up.starts_with(label)) return version;
+  std::string_view rest = up.substr(label.size());
+  return ascii::to_integer<int>(ascii::take_until(rest, '\n')).value();
+}
+
+std::vector<Migration> embedded_migrations(Engine engine) {
+  std::map<int, Migration> by_version;
+  for (auto [path, content] : embedded::migrations()) {
+    if (ascii::take_until(path, '/') != (engine == Engine::sqlite ? "sqlite" : "postgres"))
+      continue;
+    const int version = ascii::to_integer<int>(ascii::take_until(path, '_')).value();
+    Migration& migration = by_version[version];
+    migration.version = version;
+    migration.name = ascii::take_until(path, '.');
+    (path == "up.sql" ? migration.up : migration.down) = content;
+  }
+  std::vector<Migration> migrations;
+  migrations.reserve(by_version.size());
+  for (const auto& [version, migration] : by_version) migrations.push_back(migration);
+  return migrations;
+}
+
+}  // namespace tinyhop::db

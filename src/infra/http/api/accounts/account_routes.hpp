@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "domain/account/account_admin.hpp"
+#include "domain/account/audit_repo.hpp"
+#include "domain/account/credentials/keys.hpp"
+#include "domain/account/credentials/sign_in.hpp"
+#include "domain/account/credentials/tickets.hpp"
+#include "domain/account/teams.hpp"
+#include "infra/http/routing/route.hpp"
+
+// Whatever is passed by reference must outlive the routes, except `SignIn`, which is copied.
+namespace tinyhop::http::api {
+
+// For both listeners: signing in, and asking who one is.
+Routes session_routes(const account::SignIn& sign_in, account::AccountAdmin& account_admin,
+                      account::Teams& teams);
+
+// For the public listener.
+Routes credential_routes(const account::SignIn& sign_in, account::Keys& keys,
+                         account::Tickets& tickets);
+Routes team_routes(account::Teams& teams);
+
+// For the admin listener. `base_url` is that of the public one, where tickets are redeemed.
+Routes user_routes(account::AccountAdmin& account_admin);
+Routes admin_team_routes(account::Teams& teams);
+Routes ticket_routes(account::Tickets& tickets, const std::string& base_url);
+Routes audit_routes(account::AuditTrail& audit);
+
+}  // namespace tinyhop::http::api

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "domain/abuse/bans.hpp"
+#include "domain/abuse/reports.hpp"
+#include "infra/http/routing/route.hpp"
+
+namespace tinyhop::http::api {
+
+// For the public listener. The box is copied.
+Routes report_box_routes(const abuse::ReportBox& box);
+
+// For the admin listener. The services must outlive the routes.
+Routes abuse_admin_routes(abuse::Bans& bans, abuse::Reports& reports);
+
+}  // namespace tinyhop::http::api

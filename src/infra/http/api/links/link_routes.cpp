@@ -1,0 +1,183 @@
+#include "infra/http/api/links/link_routes.hpp"
+
+#include <utility>
+
+#include "infra/http/api/links/addressed_link.hpp"
+#include "infra/http/routing/replies.hpp"
+#include "infra/http/routing/request_fields.hpp"
+#include "infra/json/link_fields.hpp"
+#include "infra/json/links.hpp"
+#include "infra/json/values.hpp"
+
+namespace tinyhop::http::api {
+namespace {
+
+// A cursor starts with its order's letter, so that it cannot be used with the other order.
+char letter_of(link::Order order) {
+  return order == link::Order::newest ? 'n' : 'c';
+}
+
+std::string text_of(link::Cursor cursor, link::Order order) {
+  return letter_of(order) + std::to_string(cursor.rank) + '_' +
+         std::to_string(std::to_underlying(cursor.id));
+}
+
+Result<link::Cursor> link_cursor_of(std::string_view text, link::Order order) {
+  if (text.starts_with(letter_of(order))) {
+    const auto rank = ascii::to_integer<std::int64_t>(ascii::take_until(text, '_').substr(1));
+    const auto id = ascii::to_integer<std::int64_t>(text);
+    if (rank && id) return link::Cursor{*rank, LinkId{*id}};
+  }
+  return Error{Fault::invalid, "must be the next_cursor of a page with the same sort", "cursor"};
+}
+
+Result<link::LinkQuery> link_query_of(const Request& request) {
+  const Fields fields = TRY(query_fields(
+      request, {"q", "url", "tag", "owner", "domain", "status", "sort", "limit", "cursor"}));
+  link::LinkQuery query;
+  query.text = TRY(fields.text("q"));
+  query.url = TRY(fields.text("url"));
+  query.tag = TRY(fields.text("tag"));
+  query.owner = TRY(fields.text("owner"));
+  query.domain = TRY(fields.text("domain"));
+  query.limit = TRY(fields.integer("limit", 1, link::LinkFinder::max_limit)).value_or(query.limit);
+  if (const auto status = TRY(fields.choice("status", link::status_names))) {
+    query.status = static_cast<link::Status>(*status);
+  }
+  constexpr std::array<std::string_view, 2> orders{"newest", "clicks"};
+  query.order = static_cast<link::Order>(TRY(fields.choice("sort", orders)).value_or(0));
+  if (const auto cursor = TRY(fields.text("cursor"))) {
+    query.after = TRY(link_cursor_of(*cursor, query.order));
+  }
+  return query;
+}
+
+Result<link::LinkPatch> link_patch_of(const Request& request) {
+  static const auto known = json::with_link_fields({"url", "code", "owner", "status"});
+  const Fields fields = TRY(body_fields(request, known));
+  for (const char* name : {"url", "code", "owner", "status"}) {
+    if (fields.has(name) && fields.json(name) == nullptr) {
+      return Error{Fault::invalid, "cannot be cleared", name};
+    }
+  }
+  link::LinkPatch patch;
+  patch.url = TRY(fields.text("url"));
+  patch.code = TRY(fields.text("code"));
+  patch.owner = TRY(fields.text("owner"));
+  constexpr std::array<std::string_view, 3> states{"active", "disabled", "blocked"};
+  if (const auto state = TRY(fields.choice("status", states))) {
+    patch.state = static_cast<link::State>(*state);
+  }
+  patch.fields = TRY(json::field_inputs_of(fields));
+  return patch;
+}
+
+struct LinkHandlers {
+  link::LinkService& links;
+  link::LinkFinder& finder;
+  std::string base_url;
+
+  [[nodiscard]] boost::json::object json_of(const link::Link& link) const {
+    return json::of_link(link, links.status(link), base_url);
+  }
+
+  Result<Response> list(const Call& call) const {
+    link::LinkQuery query = TRY(link_query_of(call.request));
+    query.is_abandoned = [&] { return call.request.is_abandoned(); };
+    const link::LinkPage page = TRY(finder.list(call.actor, query));
+    boost::json::object json;
+    json["links"] =
+        json::array_of(page.links, [&](const link::Link& link) { return json_of(link); });
+    json["next_cursor"] = json::text_or_null(page.next ? text_of(*page.next, query.order) : "");
+    return json_reply(std::move(json));
+  }
+
+  Result<Response> tags(const Call& call) const {
+    TRY(query_fields(call.request, {}));
+    const std::vector<std::string> names = TRY(finder.tags(call.actor));
+    return json_reply(
+        boost::json::object{{"tags", boost::json::array(names.begin(), names.end())}});
+  }
+
+  Result<Response> show(const Call& call) const {
+    const link::LinkKey key = TRY(addressed_link(call));
+    return json_reply(json_of(TRY(links.find(call.actor, key))));
+  }
+
+  Result<Response> edit(const Call& call) const {
+    const link::LinkKey key = TRY(addressed_link(call));
+    const link::LinkPatch patch = TRY(link_patch_of(call.request));
+    if (link::sets_password(patch.fields)) TRY(call.continue_in(Lane::password));
+    return json_reply(json_of(TRY(links.edit(call.actor, key, patch))));
+  }
+
+  Result<Response> remove(const Call& call) const { return remove_on("", call); }
+
+  Result<Response> remove_on(std::string_view usual_domain, const Call& call) const {
+    const Fields fields = TRY(query_fields(call.request, {"domain", "purge"}));
+    link::LinkKey key = TRY(addressed_link(call, fields));
+    if (key.domain().empty()) key = link::LinkKey(key.code(), usual_domain);
+    const bool purge = TRY(fields.flag("purge")).value_or(false);
+    TRY(purge ? links.purge(call.actor, key) : links.remove(call.actor, key));
+    return no_content();
+  }
+};
+
+Result<Response> block_creator(link::LinkAdmin& admin, const Call& call) {
+  const link::LinkKey key = TRY(addressed_link(call));
+  const std::size_t blocked = TRY(admin.block_creator(call.actor, key));
+  return json_reply(boost::json::object{{"blocked", blocked}});
+}
+
+Result<Response> transfer_links(link::LinkAdmin& admin, const Call& call) {
+  const Fields fields = TRY(body_fields(call.request, {"from", "to"}));
+  const std::string from = TRY(fields.required_text("from"));
+  const std::string to = TRY(fields.required_text("to"));
+  const std::size_t moved = TRY(admin.transfer_all(call.actor, from, to));
+  return json_reply(boost::json::object{{"transferred", moved}});
+}
+
+}  // namespace
+
+Routes link_routes(link::LinkService& links, link::LinkFinder& finder,
+                   const domains::Domains& domains, const std::string& base_url) {
+  using enum Method;
+  const auto on = [&](auto handler) {
+    return std::bind_front(handler, LinkHandlers{links, finder, base_url});
+  };
+  // A short URL names its domain as it does for a visit.
+  const auto remove_by_short_url =
+      [&domains, handlers = LinkHandlers{links, finder, base_url}](const Call& call) {
+        const std::string domain(domains.serving(call.request.header("Host")).key());
+        return handlers.remove_on(domain, call);
+      };
+  return {
+      {get, "/api/v1/links", Access::user, Lane::slow, on(&LinkHandlers::list)},
+      {get, "/api/v1/tags", Access::user, Lane::slow, on(&LinkHandlers::tags)},
+      {get, "/api/v1/links/{code}", Access::user, Lane::quick, on(&LinkHandlers::show)},
+      {patch, "/api/v1/links/{code}", Access::user, Lane::quick, on(&LinkHandlers::edit)},
+      {delete_, "/api/v1/links/{code}", Access::holder, Lane::quick, on(&LinkHandlers::remove)},
+      {delete_, "/{code...}", Access::holder, Lane::quick, remove_by_short_url},
+  };
+}
+
+Routes admin_link_routes(link::LinkService& links, link::LinkFinder& finder, link::LinkAdmin& admin,
+                         const std::string& base_url) {
+  using enum Method;
+  const auto on = [&](auto handler) {
+    return std::bind_front(handler, LinkHandlers{links, finder, base_url});
+  };
+  constexpr std::string_view one = "/api/v1/admin/links/{code}";
+  return {
+      {get, "/api/v1/admin/links", Access::admin, Lane::slow, on(&LinkHandlers::list)},
+      {get, one, Access::admin, Lane::quick, on(&LinkHandlers::show)},
+      {patch, one, Access::admin, Lane::quick, on(&LinkHandlers::edit)},
+      {delete_, one, Access::admin, Lane::quick, on(&LinkHandlers::remove)},
+      {post, "/api/v1/admin/links/{code}/block-creator", Access::admin, Lane::slow,
+       std::bind_front(block_creator, std::ref(admin))},
+      {post, "/api/v1/admin/transfers", Access::admin, Lane::slow,
+       std::bind_front(transfer_links, std::ref(admin))},
+  };
+}
+
+}  // namespace tinyhop::http::api

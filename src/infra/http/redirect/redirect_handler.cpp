@@ -1,0 +1,161 @@
+#include "infra/http/redirect/redirect_handler.hpp"
+
+#include "domain/base/overloaded.hpp"
+#include "domain/base/percent.hpp"
+#include "domain/url/code.hpp"
+#include "infra/http/routing/replies.hpp"
+#include "infra/telemetry/span.hpp"
+
+namespace tinyhop::http {
+namespace {
+
+// Probes, crawlers and certificate authorities look only at the root of a host.
+bool needs_no_base(std::string_view path) {
+  return path == "/healthz" || path == "/readyz" || path == "/robots.txt" ||
+         path.starts_with("/.well-known/");
+}
+
+}  // namespace
+
+RedirectHandler::RedirectHandler(const Ports& ports, Options options)
+    : ports_(ports), options_(std::move(options)), counting_blocks_(ports.redirector.blocks()) {
+  constexpr system::QueueShape shape{.name = "lookup", .threads = 1, .places = 16384, .batch = 256};
+  const RequestQueue<Miss>::Ports lane{std::bind_front(&RedirectHandler::observe_and_follow, this),
+                                       std::bind_front(&Refusals::of, &ports_.refusals),
+                                       ports_.log};
+  while (lanes_.size() < options_.lanes) lanes_.emplace_back(shape, lane);
+}
+
+void RedirectHandler::handle(const Request& request, Exchange& exchange) {
+  const std::string_view base = options_.base_path;
+  Request inner = request;
+  if (request.path.starts_with(base) && request.path.substr(base.size()).starts_with('/')) {
+    inner.path.remove_prefix(base.size());
+  } else if (request.path == base) {
+    inner.path = "/";
+  } else if (!needs_no_base(request.path)) {
+    return exchange.send(*ports_.refusals.shared(
+        request, {Fault::not_found, "this service is at " + options_.base_path}));
+  }
+
+  const std::string_view code = inner.path.substr(1);
+  if (code.empty() && (request.method == Method::get || request.method == Method::head)) {
+    const domains::Domain* domain = ports_.redirector.domain_of(request);
+    if (domain != nullptr && domain->root_url) {
+      return exchange.redirect(link::Options::usual_status, domain->root_url->url());
+    }
+  }
+  const bool is_preview = code.ends_with('+');
+  if (code.empty() || is_preview || url::is_reserved(code)) {
+    return ports_.rest.handle(inner, exchange);
+  }
+  switch (request.method) {
+    case Method::get:
+    case Method::head:
+    case Method::post: return follow(request, code, exchange);
+    case Method::delete_:
+    case Method::options: return ports_.rest.handle(inner, exchange);
+    default:
+      Response response = problem(405, "a short link takes GET, HEAD, POST, DELETE");
+      response.headers.emplace_back("Allow", "GET, HEAD, POST, DELETE");
+      return exchange.send(response);
+  }
+}
+
+Response RedirectHandler::refusal(int status, std::string_view detail) const {
+  return ports_.rest.refusal(status, detail);
+}
+
+void RedirectHandler::measure(telemetry::Snapshot& snapshot) {
+  constexpr telemetry::Metric coalesced{"tinyhop.cache.coalesced", telemetry::Metric::Kind::counter,
+                                        "{request}", "Misses that shared another's lookup."};
+  system::QueueUsage usage;
+  for (auto& lane : lanes_) usage += lane.usage();
+  measure_queue(snapshot, "public", "lookup", usage);
+  snapshot.add(coalesced, coalesced_.load());
+}
+
+void RedirectHandler::follow(const Request& request, std::string_view code, Exchange& exchange) {
+  const IpAddress client = ports_.proxies.client_of(request);
+  if (const auto allowed = ports_.limits.redirect(client); !allowed) {
+    return exchange.send(ports_.refusals.of(request, allowed.error()));
+  }
+  if (code.contains('%')) {
+    thread_local std::string decoded;  // Kept for its memory.
+    percent::decode_into(decoded, code);
+    code = decoded;
+  }
+
+  const domains::Domain* domain = ports_.redirector.domain_of(request);
+  const redirect::Typed typed{code, domain != nullptr ? domain->key() : std::string_view()};
+  const auto known = counting_blocks_ ? std::nullopt : ports_.resolver.peek(typed);
+  if (!known) {
+    auto& lane = lanes_[std::hash<std::string_view>()(code) % lanes_.size()];
+    return lane.push(limit::Caller(client),
+                     {exchange.defer(), std::string(code), std::string(typed.domain)});
+  }
+
+  const Instant now = ports_.clock.now();
+  const Overloaded render{
+      [&](const redirect::Redirect& to) { exchange.redirect(to.status, to.location); },
+      [&](const redirect::Challenge& challenge) {
+        ports_.guard_page.receive({exchange.defer(), *known, challenge, now});
+      },
+      [&](redirect::Refusal refusal) {
+        exchange.send(*ports_.refusals.shared(request, error_of(refusal)));
+      }};
+  std::visit(render, ports_.redirector.follow(request, known->get(), now));
+}
+
+void RedirectHandler::observe_and_follow(std::span<Miss> misses) {
+  // The shared lookup appears in the first trace that is sampled.
+  telemetry::TraceContext trace;
+  const std::hash<std::string> hash{};
+  std::vector<std::size_t> hashes;
+  hashes.reserve(misses.size());
+  for (const Miss& miss : misses) {
+    if (trace.tracer == nullptr) trace = miss.deferred.trace();
+    hashes.push_back(hash(miss.code) * 31 + hash(miss.domain));
+  }
+  std::ranges::sort(hashes);
+  coalesced_ += hashes.end() - std::unique(hashes.begin(), hashes.end());
+
+  const telemetry::TraceScope scope(trace);
+  telemetry::Span span("lookup");
+  span.set("tinyhop.lookup.requests", std::ssize(misses));
+  follow_misses(misses);
+}
+
+void RedirectHandler::follow_misses(std::span<Miss> misses) {
+  std::vector<redirect::Typed> codes;
+  codes.reserve(misses.size());
+  for (const Miss& miss : misses) codes.push_back({miss.code, miss.domain});
+  const std::vector<Result<redirect::EntryPtr>> entries = ports_.resolver.find_all(codes);
+
+  const Instant now = ports_.clock.now();
+  std::vector<Deferred::Answer> answers;
+  answers.reserve(misses.size());
+  for (auto next = entries.begin(); Miss& miss : misses) {
+    const Result<redirect::EntryPtr>& entry = *next++;
+    const Request& request = miss.deferred.request();
+    const auto answer = [&](SharedResponse response) {
+      answers.push_back({std::move(miss.deferred), std::move(response)});
+    };
+    if (!entry) {
+      answer(ports_.refusals.shared(request, entry.error()));
+      continue;
+    }
+    const Overloaded render{
+        [&](const redirect::Redirect& to) { answer(share(response_for(to))); },
+        [&](const redirect::Challenge& challenge) {
+          ports_.guard_page.receive({std::move(miss.deferred), *entry, challenge, now});
+        },
+        [&](redirect::Refusal refusal) {
+          answer(ports_.refusals.shared(request, error_of(refusal)));
+        }};
+    std::visit(render, ports_.redirector.follow(request, entry->get(), now));
+  }
+  Deferred::send_all(answers);
+}
+
+}  // namespace tinyhop::http

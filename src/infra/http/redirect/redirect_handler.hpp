@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "domain/base/log.hpp"
+#include "domain/limit/limits.hpp"
+#include "domain/redirect/resolver.hpp"
+#include "infra/http/handler.hpp"
+#include "infra/http/redirect/guard_page.hpp"
+#include "infra/http/redirect/redirector.hpp"
+#include "infra/http/routing/refusals.hpp"
+#include "infra/http/routing/request_queue.hpp"
+#include "infra/http/routing/trusted_proxies.hpp"
+#include "infra/telemetry/snapshot.hpp"
+
+namespace tinyhop::http {
+
+// The front of the public listener. It follows short links, and passes all else to `rest` with the
+// base path taken off.
+//
+// A cached link is answered on the event loop. Any other waits in a lane chosen by its code, whose
+// one thread takes all that are waiting at once. So requests for one code share one lookup, those
+// that come during it find the cache filled, and different codes share a query.
+// Visitors of a guarded link then go on to its page.
+class RedirectHandler final : public Handler {
+ public:
+  struct Ports {
+    redirect::Resolver& resolver;
+    const Redirector& redirector;
+    GuardPage& guard_page;
+    limit::Limits& limits;
+    const TrustedProxies& proxies;
+    const Refusals& refusals;
+    Handler& rest;
+    const Clock& clock;
+    Log& log;
+  };
+
+  struct Options {
+    std::string base_path;  // Empty, or such as `/go`.
+    std::size_t lanes = 1;
+  };
+
+  RedirectHandler(const Ports& ports, Options options);
+
+  void handle(const Request& request, Exchange& exchange) override;
+  [[nodiscard]] Response refusal(int status, std::string_view detail) const override;
+
+  void measure(telemetry::Snapshot& snapshot);
+
+ private:
+  struct Miss {
+    Deferred deferred;
+    std::string code;
+    std::string domain;
+  };
+
+  void follow(const Request& request, std::string_view code, Exchange& exchange);
+  void observe_and_follow(std::span<Miss> misses);
+  void follow_misses(std::span<Miss> misses);
+
+  Ports ports_;
+  Options options_;
+  bool counting_blocks_;
+  std::atomic<std::uint64_t> coalesced_ = 0;
+  std::deque<RequestQueue<Miss>> lanes_;
+};
+
+}  // namespace tinyhop::http

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "domain/base/result.hpp"
+#include "infra/http/message.hpp"
+#include "infra/json/fields.hpp"
+
+// The named inputs of a request. All text is valid UTF-8, and a name that is not `known` is
+// refused.
+namespace tinyhop::http {
+
+using json::Fields;
+
+Result<Fields> query_fields(const Request& request, Fields::NameList known);
+
+// A JSON object or a URL-encoded form; no body is no fields.
+Result<Fields> body_fields(const Request& request, Fields::Names known);
+inline Result<Fields> body_fields(const Request& request, Fields::NameList known) {
+  return body_fields(request, Fields::Names(known));
+}
+
+Result<Fields> body_and_query_fields(const Request& request, Fields::Names known);
+
+// For another product's protocol: the query, and over it a form, URL-encoded or multipart. Any name
+// is taken.
+Result<Fields> any_form_fields(const Request& request);
+
+}  // namespace tinyhop::http

@@ -1,0 +1,26 @@
+#include "infra/json/links.hpp"
+
+#include "infra/json/link_fields.hpp"
+#include "infra/json/values.hpp"
+
+namespace tinyhop::json {
+
+boost::json::object of_link(const link::Link& link, link::Status status,
+                            std::string_view base_url) {
+  boost::json::object json(25);
+  json["code"] = link.key.code();
+  json["domain"] = text_or_null(link.key.domain());
+  json["short_url"] = link::short_url(base_url, link.key);
+  json["url"] = link.target.url();
+  json["owner"] = text_or_null(link.owner.name);
+  json["status"] = link::name_of(status);
+  json["created_at"] = time_or_null(link.created_at);
+  json["aliases"] = boost::json::array(link.aliases.begin(), link.aliases.end());
+  json["clicks"] = link.clicks;
+  json["last_visited_at"] = time_or_null(link.last_visited_at);
+  json["visits_used"] = link.visits_used;
+  add_link_fields(json, link);
+  return json;
+}
+
+}  // namespace tinyhop::json

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+
+#include <string_view>
+
+#include "domain/link/link.hpp"
+
+namespace tinyhop::json {
+
+boost::json::object of_link(const link::Link& link, link::Status status, std::string_view base_url);
+
+}  // namespace tinyhop::json
