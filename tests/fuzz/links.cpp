@@ -3,6 +3,7 @@
 #include "domain/base/utf8.hpp"
 #include "domain/redirect/query.hpp"
 #include "domain/url/code.hpp"
+#include "domain/url/near_spellings.hpp"
 #include "domain/url/target.hpp"
 #include "domain/url/url_parts.hpp"
 #include "fuzz/fuzzer.hpp"

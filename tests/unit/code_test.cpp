@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include "domain/url/near_spellings.hpp"
 #include "domain/url/url_parts.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/generators.hpp"

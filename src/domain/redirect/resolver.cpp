@@ -4,6 +4,7 @@
 
 #include "domain/redirect/decide.hpp"
 #include "domain/url/code.hpp"
+#include "domain/url/near_spellings.hpp"
 
 namespace tinyhop::redirect {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "domain/base/result.hpp"
 #include "domain/url/unicode.hpp"
@@ -36,10 +35,5 @@ bool is_reserved(std::string_view code);
 // Whether `typed` is worth a lookup: UTF-8 without control characters, and not far longer than any
 // code. Allocates nothing.
 bool could_be_code(std::string_view typed);
-
-// What a visitor may have meant by `typed` if no code is exactly that, best guess first: its NFC
-// form, that without a trailing slash or sentence punctuation, then both in lower case. Each
-// appears once, and `typed` itself never. `typed` must pass `could_be_code`.
-std::vector<std::string> near_spellings(std::string_view typed, const Unicode& unicode);
 
 }  // namespace tinyhop::url
