@@ -15,8 +15,6 @@ function(add_suite name)
   batch_by_folder(${name}_tests ${CMAKE_CURRENT_SOURCE_DIR}/${name})
   target_include_directories(${name}_tests PRIVATE .)
   target_link_libraries(${name}_tests PRIVATE app GTest::gmock_main ${RAPIDCHECK})
-  # RapidCheck's templates use std::aligned_storage, and Clang blames whoever instantiates them.
-  target_compile_options(${name}_tests PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   add_run(${name} $<TARGET_FILE:${name}_tests>)
 endfunction()
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <ranges>
 
 #include "infra/crypto/sodium.hpp"
 #include "infra/db/postgres/script.hpp"
@@ -76,7 +77,7 @@ TEST(Migrations, InstancesThatStartTogetherMigrateOnce) {
 
 TEST_F(MigrationTest, EveryMigrationCanBeUndoneAndRedone) {
   Migrator migrator(database);
-  for (auto next = ours.rbegin(); next != ours.rend(); ++next) must(migrator.down(*next));
+  for (const Migration& next : std::views::reverse(ours)) must(migrator.down(next));
   EXPECT_EQ(rows_in("tinyhop_migrations"), 0);
   EXPECT_EQ(must(migrator.up()).size(), ours.size());
   EXPECT_TRUE(must(migrator.up()).empty());

@@ -1,10 +1,10 @@
 // Random histories on two instances, checked against a plain list of clicks.
 
 #include <gtest/gtest.h>
-#include <rapidcheck/gtest.h>
 
 #include <map>
 
+#include "support/rapidcheck.hpp"
 #include "support/visit_node.hpp"
 #include "support/visitors.hpp"
 

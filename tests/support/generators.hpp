@@ -1,11 +1,10 @@
 #pragma once
 
-#include <rapidcheck.h>
-
 #include <string>
 #include <vector>
 
 #include "domain/base/ascii.hpp"
+#include "support/rapidcheck.hpp"
 
 namespace tinyhop::testing {
 

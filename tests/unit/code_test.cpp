@@ -2,12 +2,12 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include "domain/url/near_spellings.hpp"
 #include "domain/url/url_parts.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/generators.hpp"
+#include "support/rapidcheck.hpp"
 #include "support/results.hpp"
 
 namespace tinyhop::url {

@@ -1,7 +1,6 @@
 #include "domain/redirect/decide.hpp"
 
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
 
 #include <map>
 
@@ -12,6 +11,7 @@
 #include "support/allocations.hpp"
 #include "support/generators.hpp"
 #include "support/link_options.hpp"
+#include "support/rapidcheck.hpp"
 
 namespace tinyhop::redirect {
 namespace {

@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <rapidcheck.h>
 
 #include <map>
 
@@ -8,6 +7,7 @@
 #include "infra/text/library_unicode.hpp"
 #include "support/allocations.hpp"
 #include "support/fakes.hpp"
+#include "support/rapidcheck.hpp"
 #include "support/results.hpp"
 
 namespace tinyhop::redirect {

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include "domain/limit/local_ledger.hpp"
 #include "domain/limit/policy.hpp"
 #include "support/fakes.hpp"
+#include "support/rapidcheck.hpp"
 #include "support/results.hpp"
 
 namespace tinyhop::limit {

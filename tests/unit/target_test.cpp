@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include "infra/text/library_unicode.hpp"
 #include "support/generators.hpp"
+#include "support/rapidcheck.hpp"
 #include "support/results.hpp"
 
 namespace tinyhop::url {

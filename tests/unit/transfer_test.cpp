@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include "domain/base/ascii.hpp"
 #include "infra/http/routing/multipart.hpp"
@@ -8,6 +7,7 @@
 #include "infra/text/csv.hpp"
 #include "infra/transfer/cells.hpp"
 #include "infra/transfer/file_reader.hpp"
+#include "support/rapidcheck.hpp"
 #include "support/results.hpp"
 
 namespace tinyhop::transfer {

@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <rapidcheck/gtest.h>
 
 #include <numeric>
 
@@ -9,6 +8,7 @@
 #include "domain/visit/store/long_tail.hpp"
 #include "domain/visit/store/segment_sum.hpp"
 #include "support/fakes.hpp"
+#include "support/rapidcheck.hpp"
 #include "support/visit_records.hpp"
 #include "support/visitors.hpp"
 

@@ -76,7 +76,7 @@ Result<void> run_canary(const Invocation& call) {
                            random);
   if (call.has("--watch")) return keep_watch(canary, settings, call.log);
   return canary.run([](std::string_view step, Duration elapsed) {
-    std::cout << step << ": ok in " << elapsed.count() << " ms" << std::endl;
+    std::cout << step << ": ok in " << elapsed.count() << " ms\n" << std::flush;
   });
 }
 

@@ -61,7 +61,7 @@ std::string from_to(std::string_view noun, std::string_view least, std::string_v
 // `read` gives an optional from which the member can be made. Its refusal leaves the text out,
 // as it may be a secret.
 template <class T>
-Binding bind_member(T& member, const std::string& accepts, auto read, auto show) {
+Binding bind_member(T& member, const std::string& accepts, const auto& read, const auto& show) {
   auto set = [&member, accepts, read](std::string_view text) -> Result<void> {
     auto value = read(text);
     if (!value) return Error{Fault::invalid, "must be " + accepts};

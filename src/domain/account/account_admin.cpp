@@ -54,7 +54,7 @@ Result<Account> AccountAdmin::amend(const Actor& actor, Kind kind, std::string_v
   if (kind == Kind::team && (patch.admin || patch.locked)) {
     return Error{Fault::invalid, "a team can be suspended, but not locked or made an admin"};
   }
-  const Account account = TRY(accounts_.named(kind, name));
+  Account account = TRY(accounts_.named(kind, name));
   std::vector<AuditEntry> audit;
   const auto record = [&](std::optional<bool> wanted, const char* on, const char* off) {
     if (!wanted) return;

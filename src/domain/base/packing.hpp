@@ -60,7 +60,7 @@ class Unpacker {
 
   std::string_view text() {
     const std::size_t size = length();
-    const std::string_view text(rest_.data(), size);
+    const std::string_view text = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return text;
   }

@@ -64,7 +64,7 @@ Result<link::Link> ImportCheck::admit(ImportedLink imported) {
 
 Result<account::Owner> ImportCheck::owner_of(const ImportedLink& imported) {
   if (chosen_owner_) return *chosen_owner_;
-  const account::Owner self{actor_.id, actor_.is_user() ? actor_.name : ""};
+  account::Owner self{actor_.id, actor_.is_user() ? actor_.name : ""};
   const std::optional<std::string>& name = imported.request.owner;
   if (!name) return self;
   if (const auto known = owners_.find(*name); known != owners_.end()) return known->second;

@@ -30,7 +30,7 @@ Error host_containing(char c) {
 
 bool is_forbidden_in_host(char c) {
   if (ascii::is_alphanumeric(c) || c == '.') return false;
-  return std::string_view(" #/:<>?@[\\]^|").find(c) != std::string_view::npos;
+  return std::string_view(" #/:<>?@[\\]^|").contains(c);
 }
 
 // Browsers take three more characters for the dot between labels.

@@ -15,8 +15,7 @@ std::string_view without_trailing_punctuation(std::string_view text) {
   std::string_view rest = text;
   while (const auto c = utf8::take(rest)) {
     const bool plain = *c < 0x80 && ascii::is_alphanumeric(static_cast<char>(*c));
-    if (plain || punctuation.find(*c) == std::u32string_view::npos)
-      kept = text.size() - rest.size();
+    if (plain || !punctuation.contains(*c)) kept = text.size() - rest.size();
   }
   return text.substr(0, kept);
 }

@@ -13,9 +13,9 @@ class HashingTurn {
  public:
   HashingTurn() {
     constexpr std::uint64_t most_at_once = 4;
-    const std::uint64_t ticket = issued_++;
-    for (std::uint64_t seen = ended_; ticket >= seen + most_at_once; seen = ended_) {
-      ended_.wait(seen);
+    const std::uint64_t ticket = issued++;
+    for (std::uint64_t seen = ended; ticket >= seen + most_at_once; seen = ended) {
+      ended.wait(seen);
     }
   }
 
@@ -23,13 +23,13 @@ class HashingTurn {
   HashingTurn& operator=(const HashingTurn&) = delete;
 
   ~HashingTurn() {
-    ++ended_;
-    ended_.notify_all();
+    ++ended;
+    ended.notify_all();
   }
 
  private:
-  static inline std::atomic<std::uint64_t> issued_ = 0;
-  static inline std::atomic<std::uint64_t> ended_ = 0;
+  static inline std::atomic<std::uint64_t> issued = 0;
+  static inline std::atomic<std::uint64_t> ended = 0;
 };
 
 }  // namespace

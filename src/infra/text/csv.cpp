@@ -8,7 +8,7 @@ namespace {
 // Also after apostrophes of its own, so that the one which is added can be told from them.
 bool needs_formula_guard(std::string_view cell) {
   const std::size_t start = cell.find_first_not_of('\'');
-  return start != cell.npos && std::string_view("=+-@\t\r").find(cell[start]) != cell.npos;
+  return start != cell.npos && std::string_view("=+-@\t\r").contains(cell[start]);
 }
 
 bool needs_quotes(std::string_view cell) {

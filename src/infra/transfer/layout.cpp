@@ -25,7 +25,7 @@ bool holds_url(std::string_view line) {
 
 // Such as `example.org/page`.
 bool is_bare_address(std::string_view line) {
-  return line.find('.') != line.npos && line.find_first_of(" \t,;|") == line.npos;
+  return line.contains('.') && line.find_first_of(" \t,;|") == line.npos;
 }
 
 // A title may be an address, such as the exporter's, but several of them are rows.
@@ -130,7 +130,7 @@ Result<Layout> headless_layout(std::span<const std::string_view> lines, const Co
 
 Result<Layout> take_layout(std::string_view& text, const ColumnMap& map) {
   text = without_byte_order_mark(text);
-  if (text.substr(0, 16).find('\0') != std::string_view::npos) return not_utf8();
+  if (text.substr(0, 16).contains('\0')) return not_utf8();
   if (auto json = take_json_layout(text, map)) return std::move(*json);
 
   std::vector<std::string_view> lines;

@@ -34,8 +34,7 @@ Result<FieldValue> check_tags(const FieldInput& input, const FieldContext& conte
   std::vector<std::string> tags;
   for (const std::string& text : given) {
     std::string tag = TRY(checked_line(text, max_tag_size, context.unicode));
-    if (tag.find(',') != std::string::npos)
-      return Error{Fault::invalid, "must not contain a comma"};
+    if (tag.contains(',')) return Error{Fault::invalid, "must not contain a comma"};
     if (!tag.empty()) tags.push_back(std::move(tag));
   }
   std::ranges::sort(tags);

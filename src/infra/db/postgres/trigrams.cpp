@@ -20,6 +20,7 @@ bool has_many_matches(Connection& sql, std::string_view pattern, std::int64_t ma
   const auto last = *sql.one("SELECT max(rowid) FROM link_search", {}, first_column<std::int64_t>);
   if (last < many) return false;
   std::vector<LinkId> sample;
+  sample.reserve(places * links_at_each);
   for (std::int64_t count = 0; count < places * links_at_each; ++count) {
     sample.push_back(LinkId{last * (count / links_at_each) / places + count % links_at_each});
   }

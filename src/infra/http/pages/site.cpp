@@ -73,7 +73,7 @@ Response Site::page(int status, std::string_view name, Values values) const {
 
 Response Site::refused_form(std::string_view name, Values values, const Error& error) const {
   const std::string beside_field = error.field + "_error";
-  const bool has_place = templates_.at(name).find("{{" + beside_field) != std::string_view::npos;
+  const bool has_place = templates_.at(name).contains("{{" + beside_field);
   values[has_place ? beside_field : "error"] =
       sentence_of(has_place ? error.detail : error.message());
   Response response = page(status_of(error.fault), name, std::move(values));

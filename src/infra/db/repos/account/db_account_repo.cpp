@@ -71,7 +71,7 @@ Result<account::Account> DbAccountRepo::amend(AccountId id, const account::Accou
                                               std::span<const AuditEntry> audit) {
   return database_.admin().write([&](Transaction& transaction) -> Result<Account> {
     const Account before = TRY(lock_account(transaction, id));
-    const Account after = before.amended(patch);
+    Account after = before.amended(patch);
     if (!after.is_active_admin()) TRY(keep_an_admin(transaction, before, last_admin));
     transaction.sql.run(
         R"(UPDATE accounts SET is_admin = $2, locked = $3, suspended = $4, token_epoch = $5
