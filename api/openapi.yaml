@@ -7,7 +7,8 @@ info:
     problems. Times are RFC 3339. A code with a slash in it is percent-encoded in `/api` paths.
     Each operation says which listener serves it (`x-listener`) and who may call it (`x-access`):
     `open` ignores credentials, `anyone` takes them if given, `holder` needs a user or a link's
-    manage token, `user` needs a user, and `admin` an admin.
+    manage token, `user` needs a user, and `admin` an admin. With the setting
+    `access.public_admin`, the public listener serves the `admin` operations too.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: ../..

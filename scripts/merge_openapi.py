@@ -20,10 +20,19 @@ def merge(whole: dict[str, Any], part: dict[str, Any], where: str) -> None:
             sys.exit(f"{where}/{key} is defined twice")
 
 
+def add_shared_responses(whole: dict[str, Any]) -> None:
+    """Whatever reads a credential answers 409 if `Tinyhop-User` names another user."""
+    for item in whole["paths"].values():
+        for key, operation in item.items():
+            if key != "parameters" and operation["x-access"] != "open":
+                operation["responses"].setdefault("409", {"$ref": "#/components/responses/Problem"})
+
+
 def main(output: str, version: str, *parts: str) -> None:
     whole: dict[str, Any] = {"openapi": "3.1.0", "info": {"version": version}}
     for part in parts:
         merge(whole, yaml.safe_load(Path(part).read_text(encoding="utf-8")), part + "#")
+    add_shared_responses(whole)
     Path(output).write_text(json.dumps(whole, separators=(",", ":")), encoding="utf-8")
 
 

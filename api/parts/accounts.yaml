@@ -126,6 +126,27 @@ paths:
         "404": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Problem"}
+  /api/v1/invitations/check:
+    post:
+      operationId: checkInvitation
+      summary: Check an invitation without using it
+      tags: [Account]
+      x-access: open
+      x-listener: public
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/OneTimeToken"}
+      responses:
+        "204":
+          description: It can be used.
+        "400": {$ref: "#/components/responses/Problem"}
+        "410": {$ref: "#/components/responses/Problem"}
+        "413": {$ref: "#/components/responses/Problem"}
+        "422": {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Problem"}
   /api/v1/invitations/redeem:
     post:
       operationId: redeemInvitation
@@ -148,6 +169,27 @@ paths:
         "400": {$ref: "#/components/responses/Problem"}
         "403": {$ref: "#/components/responses/Problem"}
         "409": {$ref: "#/components/responses/Problem"}
+        "410": {$ref: "#/components/responses/Problem"}
+        "413": {$ref: "#/components/responses/Problem"}
+        "422": {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Problem"}
+  /api/v1/resets/check:
+    post:
+      operationId: checkReset
+      summary: Check a reset token without using it
+      tags: [Account]
+      x-access: open
+      x-listener: public
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/OneTimeToken"}
+      responses:
+        "204":
+          description: It can be used.
+        "400": {$ref: "#/components/responses/Problem"}
         "410": {$ref: "#/components/responses/Problem"}
         "413": {$ref: "#/components/responses/Problem"}
         "422": {$ref: "#/components/responses/Problem"}
@@ -696,7 +738,8 @@ components:
         created_at: {type: string, format: date-time}
     Me:
       type: object
-      required: [name, admin, has_password, locked, suspended, created_at, teams, read_only]
+      required: [name, admin, has_password, locked, suspended, created_at, teams, read_only,
+                 administration, has_countries]
       additionalProperties: false
       properties:
         name: {$ref: "#/components/schemas/AccountName"}
@@ -707,6 +750,23 @@ components:
         created_at: {type: string, format: date-time}
         teams: {type: array, items: {$ref: "#/components/schemas/AccountName"}}
         read_only: {type: boolean, description: Whether the credential is a read-only key.}
+        administration:
+          description: Where to administer. Null unless the user is an admin.
+          type: [object, "null"]
+          required: [here, address]
+          additionalProperties: false
+          properties:
+            here: {type: boolean, description: Whether this listener serves `/api/v1/admin`.}
+            address: {type: string, description: "The admin listener's, as `HOST:PORT`."}
+        has_countries:
+          type: boolean
+          description: Whether the service can tell visitors' countries, for rules and statistics.
+    OneTimeToken:
+      type: object
+      required: [token]
+      additionalProperties: false
+      properties:
+        token: {type: string}
     UserPage:
       type: object
       required: [users, next_cursor]

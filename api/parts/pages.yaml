@@ -6,6 +6,7 @@ paths:
       description: >-
         Sets a cookie that stands in for a bearer credential on this listener. A request that uses
         it to change anything must come from this origin and carry `X-Requested-With: tinyhop`.
+        One that carries `Tinyhop-User: NAME` gets 409 if the session is another user's.
       tags: [Account]
       x-access: open
       x-listener: both
@@ -39,6 +40,29 @@ paths:
         "204":
           description: The cookie is cleared, and no copy of it works any longer.
         "403": *problem
+        "409": *problem
+        "503": *problem
+  /api/v1/setup/check:
+    post:
+      operationId: checkSetup
+      summary: Check the set-up token without using it
+      tags: [Account]
+      x-access: open
+      x-listener: both
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/OneTimeToken"}
+      responses:
+        "204":
+          description: It can be used.
+        "400": *problem
+        "403": *problem
+        "410": *problem
+        "413": *problem
+        "422": *problem
         "503": *problem
   /api/v1/setup:
     post:

@@ -73,7 +73,7 @@ Operations routed_operations() {
   const auto links = must(app::Links::open(*core, "https://short.example"));
   const auto visits = must(app::Visits::open(*core));
   app::Service service(*links, *visits, must(http::TrustedProxies::parse({})), server,
-                       must(app::otlp_options_of(settings)));
+                       settings.server.admin_listen, must(app::otlp_options_of(settings)));
   Operations operations;
   add_routes(operations, "public", service.public_routes());
   add_routes(operations, "admin", service.admin_routes());

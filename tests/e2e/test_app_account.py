@@ -13,13 +13,14 @@ pytestmark = pytest.mark.browser
 def test_the_set_up_link_makes_the_first_admin_once(server, browser):
     [event] = server.logged("open this link to create the first admin")
     browser.expect_status(410)
-    for name, outcome in [("root", "No links yet"), ("mallory", "set up already")]:
-        browser.open(event["url"])
-        browser.fill("Username", name)
-        browser.fill("Password", PASSWORD + Keys.ENTER)
-        assert outcome in browser.find(".empty, .notice.danger").text
+    browser.open(event["url"])
+    browser.fill("Username", "root")
+    browser.fill("Password", PASSWORD + Keys.ENTER)
+    browser.see("No links yet")
+    browser.open(event["url"])
+    browser.see("The first admin exists already")
+    assert browser.all("input") == []
     assert browser.accessibility_findings() == []
-    assert "mallory" not in server.run("user", "list").stdout
 
 
 def test_an_invitation_and_a_reset_each_sign_the_user_in(server, browser):

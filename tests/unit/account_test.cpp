@@ -18,13 +18,14 @@ using ::testing::StartsWith;
 
 TEST(AccountName, IsKeptInLowerCase) {
   EXPECT_EQ(must(Name::parse("Ana.B-c_9")).text(), "ana.b-c_9");
+  EXPECT_EQ(must(Name::parse(" ana\n")).text(), "ana");
   EXPECT_TRUE(Name::parse("a"));
   EXPECT_TRUE(Name::parse(std::string(Name::max_length, 'a')));
 }
 
 TEST(AccountName, RefusesWhatCouldBeMistakenForSomethingElse) {
   for (const char* text :
-       {"", ".", "..", "-ana", "ana.", "a b", "a/b", "a@b", "аna", "ana\n", "(command line)"}) {
+       {"", ".", "..", "-ana", "ana.", "a b", "a/b", "a@b", "аna", "a\nb", "(command line)"}) {
     EXPECT_TRUE(Name::parse(text).is(Fault::invalid)) << text;
   }
   EXPECT_FALSE(Name::parse(std::string(Name::max_length + 1, 'a')));

@@ -64,7 +64,7 @@ Result<void> serve(const Invocation& invocation) {
   SchemaWatch schema_watch(*core);
   db::LockLimits lock_limits;
   {
-    Service service(*links, *visits, std::move(proxies), server, std::move(otlp));
+    Service service(*links, *visits, std::move(proxies), server, admin.endpoint, std::move(otlp));
     server.attach(front, service.public_handler());
     server.attach(admin, service.admin_handler());
     visits->start();

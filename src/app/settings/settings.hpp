@@ -46,6 +46,7 @@ struct Settings {
 
   struct Access {
     bool anonymous{};
+    bool public_admin{};
     Duration token_lifetime{};
     Duration session_lifetime{};
     Duration invitation_lifetime{};

@@ -61,6 +61,8 @@ std::vector<Row> table(Settings& settings) {
 
     {"access.anonymous", "false", flag(access.anonymous),
      "Whether links can be made without an account."},
+    {"access.public_admin", "false", flag(access.public_admin),
+     "Whether admins can also administer on the public listener."},
     {"access.token_lifetime", "1h", duration(access.token_lifetime, "1s", "1y"),
      "How long the token from a sign-in is valid."},
     {"access.session_lifetime", "30d", duration(access.session_lifetime, "1s", "1y"),

@@ -1,6 +1,5 @@
 #include "app/wiring/accounts.hpp"
 
-#include "infra/http/api/accounts/account_routes.hpp"
 #include "infra/http/api/accounts/browser_routes.hpp"
 
 namespace tinyhop::app {
@@ -26,6 +25,7 @@ Result<std::unique_ptr<Accounts>> Accounts::open(Core& core) {
 
 Accounts::Accounts(Core& core, const Secrets& secrets)
     : core_(core),
+      admin_secret_(secrets.admin_tokens),
       public_signer_(core.hasher, secrets.public_tokens),
       admin_signer_(core.hasher, secrets.admin_tokens),
       manage_tokens_(core.hasher, secrets.manage_tokens),
@@ -36,17 +36,18 @@ Accounts::Accounts(Core& core, const Secrets& secrets)
   core.changes.subscribe(admin_authenticator_.cache());
 }
 
-http::Routes Accounts::public_routes(limit::Limits& limits, const std::string& /*base_url*/) {
+http::Routes Accounts::public_routes(limit::Limits& limits, const http::api::ServiceFacts& facts) {
   const account::SignIn sign_in = public_sign_in(limits);
-  return http::joined({http::api::session_routes(sign_in, account_admin_, teams_),
+  return http::joined({http::api::session_routes(sign_in, account_admin_, teams_, facts),
                        http::api::credential_routes(sign_in, keys_, tickets_),
                        http::api::team_routes(teams_)});
 }
 
-http::Routes Accounts::admin_routes(limit::Limits& limits, const std::string& base_url) {
+http::Routes Accounts::admin_routes(limit::Limits& limits, const http::api::ServiceFacts& facts,
+                                    const std::string& base_url) {
   const account::SignIn sign_in(admin_authenticator_, account_repo_, passwords_, limits,
                                 core_.clock);
-  return http::joined({http::api::session_routes(sign_in, account_admin_, teams_),
+  return http::joined({http::api::session_routes(sign_in, account_admin_, teams_, facts),
                        http::api::user_routes(account_admin_), http::api::admin_team_routes(teams_),
                        http::api::ticket_routes(tickets_, base_url),
                        http::api::audit_routes(audit_)});
@@ -54,7 +55,7 @@ http::Routes Accounts::admin_routes(limit::Limits& limits, const std::string& ba
 
 http::Routes Accounts::browser_routes(account::Listener listener, limit::Limits& limits,
                                       const http::SessionCookie& cookie) {
-  const account::Authenticator& authenticator =
+  account::Authenticator& authenticator =
       listener == account::Listener::admin ? admin_authenticator_ : public_authenticator_;
   const account::SignIn sign_in(authenticator, account_repo_, passwords_, limits, core_.clock);
   return http::api::browser_routes({sign_in, authenticator, setup_, cookie, core_.clock});
@@ -70,7 +71,8 @@ account::Authenticator::Parts Accounts::authenticator_parts() {
           .hasher = core_.hasher,
           .clock = core_.clock,
           .token_lifetime = core_.settings.access.token_lifetime,
-          .session_lifetime = core_.settings.access.session_lifetime};
+          .session_lifetime = core_.settings.access.session_lifetime,
+          .public_admin_secret = core_.settings.access.public_admin ? admin_secret_ : ""};
 }
 
 }  // namespace tinyhop::app

@@ -21,6 +21,7 @@
 #include "infra/db/repos/account/db_setup_repo.hpp"
 #include "infra/db/repos/account/db_team_repo.hpp"
 #include "infra/db/repos/account/db_ticket_repo.hpp"
+#include "infra/http/api/accounts/account_routes.hpp"
 #include "infra/http/routing/route.hpp"
 #include "infra/http/routing/session_cookie.hpp"
 
@@ -52,9 +53,10 @@ class Accounts {
   }
   account::Authenticator& admin_authenticator() { return admin_authenticator_; }
 
+  http::Routes public_routes(limit::Limits& limits, const http::api::ServiceFacts& facts);
   // `base_url` is that of the public listener.
-  http::Routes public_routes(limit::Limits& limits, const std::string& base_url);
-  http::Routes admin_routes(limit::Limits& limits, const std::string& base_url);
+  http::Routes admin_routes(limit::Limits& limits, const http::api::ServiceFacts& facts,
+                            const std::string& base_url);
   http::Routes browser_routes(account::Listener listener, limit::Limits& limits,
                               const http::SessionCookie& cookie);
 
@@ -64,6 +66,7 @@ class Accounts {
   account::Authenticator::Parts authenticator_parts();
 
   Core& core_;
+  std::string admin_secret_;
   crypto::Argon2 passwords_;
   crypto::JwtSigner public_signer_;
   crypto::JwtSigner admin_signer_;

@@ -11,11 +11,13 @@
 namespace tinyhop::app {
 
 Service::Service(Links& links, Visits& visits, http::TrustedProxies proxies,
-                 const http::Server& server, telemetry::OtlpOptions otlp)
+                 const http::Server& server, const http::Endpoint& admin_endpoint,
+                 telemetry::OtlpOptions otlp)
     : core_(links.core),
       links_(links),
       visits_(visits),
       proxies_(std::move(proxies)),
+      admin_address_(admin_endpoint.to_string()),
       telemetry_(links, visits, std::move(otlp),
                  std::bind_front(&Service::measure, this, std::cref(server))),
       public_api_(ports_with(links.accounts->public_authenticator(), web_.public_face()),
@@ -61,9 +63,10 @@ http::Routes Service::public_routes() {
       http::api::domain_routes(links_.domains, base_url),
       http::api::resolve_routes(links_.resolver, links_.rules, *links_.limits),
       visits_.public_routes(links_.service, links_.accounts->directory()),
-      links_.accounts->public_routes(*links_.limits, base_url),
+      links_.accounts->public_routes(*links_.limits, facts(core_.settings.access.public_admin)),
       transfers_.public_routes(),
       http::api::report_box_routes(links_.report_box()),
+      public_admin_routes(),
       web_.public_routes(),
       health_routes(),
   });
@@ -75,7 +78,7 @@ http::Routes Service::admin_routes() {
       http::api::admin_link_routes(links_.service, links_.finder, links_.admin, base_url),
       http::api::admin_domain_routes(links_.domains, links_.domain_admin, base_url),
       visits_.admin_routes(links_.service, links_.accounts->directory()),
-      links_.accounts->admin_routes(*links_.limits, base_url),
+      links_.accounts->admin_routes(*links_.limits, facts(true), base_url),
       transfers_.admin_routes(),
       links_.abuse->admin_routes(),
       web_.admin_routes(),
@@ -83,6 +86,21 @@ http::Routes Service::admin_routes() {
       telemetry_.admin_routes(),
       health_routes(),
   });
+}
+
+// Only those that ask for an admin: `/metrics` asks for nobody.
+http::Routes Service::public_admin_routes() {
+  if (!core_.settings.access.public_admin) return {};
+  http::Routes routes = admin_routes();
+  std::erase_if(routes,
+                [](const http::Route& route) { return route.access != http::Access::admin; });
+  return routes;
+}
+
+http::api::ServiceFacts Service::facts(bool serves_admins) const {
+  const bool has_countries =
+      visits_.countries() != nullptr || !core_.settings.visits.country_header.empty();
+  return {serves_admins, admin_address_, has_countries};
 }
 
 http::Routes Service::health_routes() {

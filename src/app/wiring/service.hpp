@@ -18,7 +18,7 @@ namespace tinyhop::app {
 class Service {
  public:
   Service(Links& links, Visits& visits, http::TrustedProxies proxies, const http::Server& server,
-          telemetry::OtlpOptions otlp);
+          const http::Endpoint& admin_endpoint, telemetry::OtlpOptions otlp);
 
   http::Handler& public_handler() { return observed_front_; }
   http::Handler& admin_handler() { return observed_admin_; }
@@ -29,7 +29,9 @@ class Service {
 
  private:
   http::Dispatcher::Ports ports_with(account::Authenticator& authenticator, const Web::Face& face);
+  http::Routes public_admin_routes();
   http::Routes health_routes();
+  [[nodiscard]] http::api::ServiceFacts facts(bool serves_admins) const;
   void measure(const http::Server& server, telemetry::Snapshot& snapshot);
   Result<void> clean_up(const std::stop_token& stop);
 
@@ -37,6 +39,7 @@ class Service {
   Links& links_;
   Visits& visits_;
   http::TrustedProxies proxies_;
+  std::string admin_address_;
   Telemetry telemetry_;
   Web web_{links_};
   Transfers transfers_{links_};

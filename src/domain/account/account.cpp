@@ -5,6 +5,7 @@
 namespace tinyhop::account {
 
 Result<Name> Name::parse(std::string_view text) {
+  text = ascii::trim(text);  // A phone's keyboard adds a space to a word that it completes.
   const auto fits_inside = [](char c) {
     return ascii::is_alphanumeric(c) || c == '-' || c == '_' || c == '.';
   };
@@ -31,7 +32,7 @@ Account Account::amended(const AccountPatch& patch) const {
 
 Result<void> require_admin(const Actor& actor) {
   if (actor.spans_owners) return {};
-  return Error{Fault::forbidden, "only an admin may do this, on the admin listener"};
+  return Error{Fault::forbidden, "only an admin may do this"};
 }
 
 Result<void> refuse_api_key(const Actor& actor, std::string_view deed) {

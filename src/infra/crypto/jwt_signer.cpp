@@ -17,12 +17,13 @@ std::string token_part(const boost::json::object& members) {
 }  // namespace
 
 std::string JwtSigner::sign(const account::Claims& claims) const {
+  boost::json::object payload{{"epoch", claims.epoch},
+                              {"exp", claims.expires_at.time_since_epoch().count()},
+                              {"sid", claims.session},
+                              {"sub", std::to_string(std::to_underlying(claims.user))}};
+  if (!claims.admin_proof.empty()) payload["adm"] = claims.admin_proof;
   const std::string content =
-      token_part({{"alg", "HS256"}, {"typ", "JWT"}}) + '.' +
-      token_part({{"epoch", claims.epoch},
-                  {"exp", claims.expires_at.time_since_epoch().count()},
-                  {"sid", claims.session},
-                  {"sub", std::to_string(std::to_underlying(claims.user))}});
+      token_part({{"alg", "HS256"}, {"typ", "JWT"}}) + '.' + token_part(payload);
   return content + '.' + signature_of(content);
 }
 
@@ -35,11 +36,13 @@ std::optional<account::Claims> JwtSigner::read(std::string_view token) const {
 
   const boost::json::value payload =
       boost::json::parse(from_base64(content.substr(content.find('.') + 1), Base64::url).value());
+  const boost::json::value* proof = payload.as_object().if_contains("adm");
   return account::Claims{
       .user = AccountId{std::stoll(std::string(payload.at("sub").as_string()))},
       .epoch = payload.at("epoch").as_int64(),
       .expires_at = std::chrono::sys_seconds(std::chrono::seconds(payload.at("exp").as_int64())),
-      .session = payload.at("sid").as_int64()};
+      .session = payload.at("sid").as_int64(),
+      .admin_proof = proof != nullptr ? std::string(proof->as_string()) : ""};
 }
 
 std::string JwtSigner::signature_of(std::string_view content) const {

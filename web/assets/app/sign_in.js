@@ -1,9 +1,9 @@
 // The ways in: sign-in, set-up, invitation and reset. A one-time token is the address's fragment,
 // which browsers do not send to servers or their logs.
 /** @import { Child } from "./core/dom.js" */
-import { api, beginSession } from "./core/api.js";
+import { api, beginSession, Problem } from "./core/api.js";
 import { h } from "./core/dom.js";
-import { onAdminListener } from "./core/place.js";
+import { base, onAdminListener } from "./core/place.js";
 import { brand } from "./ui/brand.js";
 import { formDialog } from "./ui/dialog.js";
 import { currentPasswordField, field, input, newPasswordField, verbatim } from "./ui/fields.js";
@@ -43,18 +43,44 @@ export function signIn(done) {
 }
 
 /**
+ * Whether the server refuses the token. If it cannot be asked, the form will say so.
+ * @param {string} route
+ */
+function isRefused(route) {
+  return api("POST", route, { body: { token: token() }, open: true }).then(
+    () => false,
+    (problem) => problem instanceof Problem && [403, 410].includes(problem.status),
+  );
+}
+
+/**
  * A view that trades a one-time token for a session.
- * @param {{ title: string, about: string, submit: string, asksName: boolean }} words
+ * @param {object} kind
+ * @param {string} kind.title
+ * @param {string} kind.about
+ * @param {string} kind.submit
+ * @param {boolean} kind.asksName
+ * @param {string} kind.check The route that tests a token.
+ * @param {string} kind.refusal What to say of a token that fails the test.
  * @param {(body: Record<string, string>) => Promise<unknown>} redeem
  * @returns {SignInPage}
  */
-function redemption({ title, about, submit, asksName }, redeem) {
+function redemption({ title, about, submit, asksName, check, refusal }, redeem) {
   return (done) => {
     if (!token()) return doorway("This link is incomplete", "Copy all of it, past the # sign.");
     const action = (/** @type {Record<string, string>} */ values) =>
       redeem({ ...values, token: token() }).then(done);
     const fields = [asksName && usernameField(), newPasswordField("Password", "password")];
-    return doorway(title, about, form({ submit, action }, fields));
+    const toSignIn = h("a", { class: "button", href: `${base}/_/` }, "Sign in");
+    const waiting = doorway("One moment", "Checking your link.");
+    void isRefused(check).then((refused) => {
+      const page = refused
+        ? doorway("This link no longer works", refusal, toSignIn)
+        : doorway(title, about, form({ submit, action }, fields));
+      waiting.replaceChildren(...page.childNodes);
+      waiting.querySelector("input")?.focus();
+    });
+    return waiting;
   };
 }
 
@@ -69,6 +95,8 @@ export const signInPages = new Map([
         about: "Create the first account. It will be an admin.",
         submit: "Create admin",
         asksName: true,
+        check: "/setup/check",
+        refusal: "The first admin exists already, or this is not the link from the server's log.",
       },
       (body) => api("POST", "/setup", { body, open: true }),
     ),
@@ -81,6 +109,8 @@ export const signInPages = new Map([
         about: "Choose a name and a password.",
         submit: "Create account",
         asksName: true,
+        check: "/invitations/check",
+        refusal: "The invitation was used or withdrawn, or has expired. Ask for a new one.",
       },
       async (body) => {
         const user = await api("POST", "/invitations/redeem", { body, open: true });
@@ -96,6 +126,8 @@ export const signInPages = new Map([
         about: "You will be signed out everywhere else.",
         submit: "Set password",
         asksName: false,
+        check: "/resets/check",
+        refusal: "It was used or replaced, or has expired. Ask an admin for a new one.",
       },
       async (body) => {
         const { username } = await api("POST", "/resets/redeem", { body, open: true });

@@ -1,5 +1,7 @@
 #include "domain/account/credentials/authenticator.hpp"
 
+#include <utility>
+
 namespace tinyhop::account {
 namespace {
 
@@ -15,6 +17,19 @@ Result<Actor> Authenticator::authenticate(std::string_view credential) {
   return cache_.get(hash, [&] {
     return credential.starts_with(ApiKey::prefix) ? admit_key(hash) : admit_token(credential);
   });
+}
+
+Result<Actor> Authenticator::authenticate_admin(std::string_view credential) {
+  Actor actor = TRY(authenticate(credential));
+  if (!admits_public_admin(actor.is_admin)) return actor;
+  if (actor.key_id == 0) {
+    const std::optional<Claims> claims = signer_.read(credential);
+    if (!claims || !parts_.hasher.equal(claims->admin_proof, admin_proof_of(*claims))) {
+      return turned_away("this sign-in does not cover administration; sign in again");
+    }
+  }
+  actor.spans_owners = true;
+  return actor;
 }
 
 AccountId Authenticator::recall(std::string_view credential) {
@@ -40,7 +55,23 @@ Result<SignedToken> Authenticator::sign(const Account& user, Duration lifetime,
                                         std::int64_t session) const {
   if (auto objection = objection_to(user)) return Error{Fault::forbidden, std::move(*objection)};
   const auto expires_at = std::chrono::ceil<std::chrono::seconds>(parts_.clock.now() + lifetime);
-  return SignedToken{signer_.sign({user.id, user.token_epoch, expires_at, session}), expires_at};
+  Claims claims{user.id, user.token_epoch, expires_at, session};
+  if (admits_public_admin(user.is_admin)) claims.admin_proof = admin_proof_of(claims);
+  return SignedToken{signer_.sign(claims), expires_at};
+}
+
+bool Authenticator::admits_public_admin(bool is_admin) const {
+  return is_admin && listener_ == Listener::public_ && !parts_.public_admin_secret.empty();
+}
+
+std::string Authenticator::admin_proof_of(const Claims& claims) const {
+  std::string text = "public admin";
+  for (const std::int64_t part : std::initializer_list<std::int64_t>{
+           std::to_underlying(claims.user), claims.epoch,
+           claims.expires_at.time_since_epoch().count(), claims.session}) {
+    text += ' ' + std::to_string(part);
+  }
+  return parts_.hasher.hmac(parts_.public_admin_secret, text).hex();
 }
 
 Result<Actor> Authenticator::admit_manage_token(std::string_view token) const {

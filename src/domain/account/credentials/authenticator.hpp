@@ -17,7 +17,8 @@ struct SignedToken {
 };
 
 // Decides who gets in at one listener, and signs that listener's tokens. At the admin listener only
-// admins get in, and they span owners; at the public one nobody does, and manage tokens count.
+// admins get in, and they span owners. At the public one manage tokens count, and an admin spans
+// owners only through `authenticate_admin`.
 // Calls may block, and are safe from any thread.
 class Authenticator {
  public:
@@ -32,14 +33,21 @@ class Authenticator {
     const Clock& clock;
     Duration token_lifetime;
     Duration session_lifetime;
+    // Empty unless admins may administer on the public listener. The database's server role can
+    // forge that listener's tokens, so an admin's must also prove this secret, which it cannot
+    // read.
+    std::string public_admin_secret{};
   };
 
   // No two listeners may share a signer.
-  Authenticator(Listener listener, const TokenSigner& signer, const Parts& parts)
-      : listener_(listener), signer_(signer), parts_(parts), cache_(parts.clock) {}
+  Authenticator(Listener listener, const TokenSigner& signer, Parts parts)
+      : listener_(listener), signer_(signer), parts_(std::move(parts)), cache_(parts_.clock) {}
 
   // Takes an API key, a signed token or a manage token. Fails with `unauthenticated` and the cause.
   Result<Actor> authenticate(std::string_view credential);
+
+  // The same for a request that only an admin may make. The actor spans owners if it may make it.
+  Result<Actor> authenticate_admin(std::string_view credential);
 
   // The user whom the credential has lately let in, or nobody. It may have been revoked since, so
   // this grants nothing. Never waits for anything but a short lock, so an event loop may call it.
@@ -59,6 +67,8 @@ class Authenticator {
 
  private:
   Result<SignedToken> sign(const Account& user, Duration lifetime, std::int64_t session) const;
+  [[nodiscard]] bool admits_public_admin(bool is_admin) const;
+  [[nodiscard]] std::string admin_proof_of(const Claims& claims) const;
   Result<Actor> admit_manage_token(std::string_view token) const;
   Result<Admission> admit_key(const Digest& hash) const;
   Result<Admission> admit_token(std::string_view token) const;

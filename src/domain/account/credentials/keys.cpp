@@ -1,5 +1,6 @@
 #include "domain/account/credentials/keys.hpp"
 
+#include "domain/base/ascii.hpp"
 #include "domain/base/utf8.hpp"
 
 namespace tinyhop::account {
@@ -19,6 +20,7 @@ std::string describe(const ApiKey& key) {
 Result<IssuedKey> Keys::create(const Actor& actor, std::string_view user, std::string_view name,
                                bool read_only) {
   TRY(refuse_api_key(actor, "create keys"));
+  name = ascii::trim(name);
   if (!utf8::is_printable(name) || utf8::length(name) > max_name_length) {
     return Error{Fault::invalid,
                  "must be at most " + std::to_string(max_name_length) + " printable characters",

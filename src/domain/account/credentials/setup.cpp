@@ -15,12 +15,15 @@ Result<std::optional<std::string>> Setup::link(const std::string& base_url) cons
   return base_url + "/_/setup#" + token_;
 }
 
+Result<void> Setup::check(std::string_view token) const {
+  if (!TRY(repo_.is_open())) return setup_is_over();
+  if (hasher_.equal(token, token_)) return {};
+  return Error{Fault::forbidden, "is wrong; open the whole link from the server's log", "token"};
+}
+
 Result<Account> Setup::complete(std::string_view token, const Name& name,
                                 const Password& password) const {
-  if (!TRY(repo_.is_open())) return setup_is_over();
-  if (!hasher_.equal(token, token_)) {
-    return Error{Fault::forbidden, "is wrong; open the whole link from the server's log", "token"};
-  }
+  TRY(check(token));
   Account admin{.name = name.text(), .is_admin = true, .created_at = clock_.now()};
   admin.password_hash = TRY(passwords_.hash(password.text()));
   return repo_.insert_first_admin(

@@ -16,6 +16,9 @@ class Setup {
   // Nothing once set-up is over. The token is in the fragment, which browsers send to no server.
   [[nodiscard]] Result<std::optional<std::string>> link(const std::string& base_url) const;
 
+  // Fails as `complete` would for that token.
+  [[nodiscard]] Result<void> check(std::string_view token) const;
+
   [[nodiscard]] Result<Account> complete(std::string_view token, const Name& name,
                                          const Password& password) const;
 

@@ -20,17 +20,22 @@ Result<void> Tickets::withdraw_invitation(const Actor& actor, std::int64_t id) {
       id, AuditEntry::of(actor, clock_.now(), "invitation.withdraw", std::to_string(id)));
 }
 
-Result<Account> Tickets::redeem_invitation(std::string_view token, const Name& name,
-                                           const Password& password) {
+Result<Ticket> Tickets::check_invitation(std::string_view token) {
   const auto ticket = TRY(tickets_.find(hasher_.sha256(token), clock_.now()));
   if (!ticket || !ticket->is_invitation()) return void_ticket();
+  return *ticket;
+}
+
+Result<Account> Tickets::redeem_invitation(std::string_view token, const Name& name,
+                                           const Password& password) {
+  const Ticket ticket = TRY(check_invitation(token));
   if (TRY(accounts_.find(name))) return name_taken(name.text());
 
-  Account user{.name = name.text(), .is_admin = ticket->makes_admin, .created_at = clock_.now()};
+  Account user{.name = name.text(), .is_admin = ticket.makes_admin, .created_at = clock_.now()};
   user.password_hash = TRY(passwords_.hash(password.text()));
   const std::string detail =
-      (user.is_admin ? "admin, by invitation " : "by invitation ") + std::to_string(ticket->id);
-  return tickets_.spend_on_user(*ticket, user,
+      (user.is_admin ? "admin, by invitation " : "by invitation ") + std::to_string(ticket.id);
+  return tickets_.spend_on_user(ticket, user,
                                 {user.created_at, user.name, "user.add", user.name, detail});
 }
 
@@ -44,15 +49,20 @@ Result<IssuedTicket> Tickets::offer_reset(const Actor& actor, std::string_view u
                AuditEntry::of(actor, clock_.now(), "user.offer_reset", account.name));
 }
 
-Result<std::string> Tickets::redeem_reset(std::string_view token, const Password& password) {
+Result<Ticket> Tickets::check_reset(std::string_view token) {
   const auto ticket = TRY(tickets_.find(hasher_.sha256(token), clock_.now()));
   if (!ticket || ticket->is_invitation()) return void_ticket();
-  const auto user = TRY(accounts_.find(ticket->user));
+  return *ticket;
+}
+
+Result<std::string> Tickets::redeem_reset(std::string_view token, const Password& password) {
+  const Ticket ticket = TRY(check_reset(token));
+  const auto user = TRY(accounts_.find(ticket.user));
   if (!user || !user->is_active()) return void_ticket();
 
   const std::string hash = TRY(passwords_.hash(password.text()));
   const AuditEntry audit{clock_.now(), user->name, "user.password", user->name, "by reset link"};
-  TRY(tickets_.spend_on_password(*ticket, hash, audit));
+  TRY(tickets_.spend_on_password(ticket, hash, audit));
   return user->name;
 }
 

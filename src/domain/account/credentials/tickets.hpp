@@ -33,11 +33,14 @@ class Tickets {
   Result<IssuedTicket> invite(const Actor& actor, bool makes_admin);
   Result<std::vector<Ticket>> invitations(const Actor& actor);
   Result<void> withdraw_invitation(const Actor& actor, std::int64_t id);
+  // The checks fail as redeeming would for that token, and spend nothing.
+  Result<Ticket> check_invitation(std::string_view token);
   Result<Account> redeem_invitation(std::string_view token, const Name& name,
                                     const Password& password);
 
   Result<IssuedTicket> offer_reset(const Actor& actor, std::string_view user);
 
+  Result<Ticket> check_reset(std::string_view token);
   // Returns the name of the user whose password was set.
   Result<std::string> redeem_reset(std::string_view token, const Password& password);
 

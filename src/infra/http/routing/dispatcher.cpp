@@ -122,7 +122,9 @@ void Dispatcher::enqueue_again(Job job) {
 Response Dispatcher::unrouted(const Request& request) const {
   const std::string methods = router_.methods_for(request.path);
   Response response;
-  if (methods.empty()) {
+  // Such as `/shorten`, which takes only a POST: to a person there is nothing at that address.
+  const bool is_browsing = only_reads(request.method) && gets_page(request);
+  if (methods.empty() || is_browsing) {
     response =
         ports_.refusals.of(request, {Fault::not_found, "there is no such route on this listener"});
   } else {
@@ -242,22 +244,27 @@ Result<account::Actor> Dispatcher::identify(const Request& request, const Route&
   const std::string_view authorization = request.header("Authorization");
   if (!authorization.empty()) {
     const std::string_view token = bearer_of(authorization);
-    return token.empty() ? no_credential() : ports_.authenticator.authenticate(token);
+    return token.empty() ? no_credential() : authenticate(token, route);
   }
-
   const std::string_view session = ports_.cookie.token_in(request);
-  Result<account::Actor> actor = no_credential();
-  if (!session.empty() && !only_reads(request.method)) {
+  const bool changes_by_cookie = !session.empty() && !only_reads(request.method);
+  if (changes_by_cookie) {
     TRY(route.sender == Sender::form ? ports_.cookie.check_origin(request)
                                      : ports_.cookie.check_own_script(request));
-    return ports_.authenticator.authenticate(session);
   }
-  if (!session.empty() && ports_.cookie.check_origin(request)) {
-    actor = ports_.authenticator.authenticate(session);
-  }
+  const bool has_session = !session.empty() && ports_.cookie.check_origin(request);
+  Result<account::Actor> actor = has_session ? authenticate(session, route) : no_credential();
+  if (actor) TRY(SessionCookie::check_user(request, actor->name));
   // A browser sends its cookie unasked, so a stale one must not close what is open to anyone.
-  if (route.access == Access::anyone && actor.is(Fault::unauthenticated)) return account::Actor();
+  const bool may_be_anonymous =
+      route.access == Access::anyone && !changes_by_cookie && !SessionCookie::names_user(request);
+  if (may_be_anonymous && actor.is(Fault::unauthenticated)) return account::Actor();
   return actor;
+}
+
+Result<account::Actor> Dispatcher::authenticate(std::string_view credential, const Route& route) {
+  return route.access == Access::admin ? ports_.authenticator.authenticate_admin(credential)
+                                       : ports_.authenticator.authenticate(credential);
 }
 
 }  // namespace tinyhop::http

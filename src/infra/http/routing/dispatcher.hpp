@@ -84,6 +84,7 @@ class Dispatcher final : public Handler {
   Result<void> let_in(const Request& request, Routed& routed);
   Result<account::Actor> admit(const Request& request, const Route& route);
   Result<account::Actor> identify(const Request& request, const Route& route);
+  Result<account::Actor> authenticate(std::string_view credential, const Route& route);
 
   Ports ports_;
   Router router_;

@@ -9,6 +9,10 @@ bool wants_page(const Request& request) {
   return accept.find("text/html") < accept.find("json");
 }
 
+bool gets_page(const Request& request) {
+  return wants_page(request) && !request.path.starts_with("/api/");
+}
+
 Response Refusals::of(const Request& request, const Error& error) const {
   const SharedResponse page = page_for(request, error.fault);
   if (page == nullptr) return problem(error);
@@ -24,9 +28,9 @@ SharedResponse Refusals::shared(const Request& request, const Error& error) cons
 }
 
 SharedResponse Refusals::page_for(const Request& request, Fault fault) const {
-  if (!wants_page(request)) return nullptr;
+  if (!gets_page(request)) return nullptr;
   const auto page = pages_.find(fault);
-  return page == pages_.end() || request.path.starts_with("/api/") ? nullptr : page->second;
+  return page == pages_.end() ? nullptr : page->second;
 }
 
 }  // namespace tinyhop::http

@@ -9,6 +9,8 @@ namespace tinyhop::http {
 
 // Whether the client is a browser that is showing the address to a person.
 bool wants_page(const Request& request);
+// The same, unless it asks the API, whose errors are always problems.
+bool gets_page(const Request& request);
 
 // Tells of an error in the form that suits the client: a page or a problem.
 // Safe from any thread.

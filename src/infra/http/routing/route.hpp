@@ -20,7 +20,7 @@ enum class Access {
   anyone,  // Credentials are optional, but must be right if given.
   holder,  // A user, or the holder of a manage token.
   user,
-  admin,  // Only on the admin listener.
+  admin,  // On the admin listener, and with `access.public_admin` on the public one too.
 };
 
 // Where a handler runs. Each lane has its own threads and queue, so none can starve another, and

@@ -3,6 +3,11 @@
 #include <fmt/core.h>
 
 namespace tinyhop::http {
+namespace {
+
+constexpr std::string_view user_header = "Tinyhop-User";
+
+}  // namespace
 
 // `Lax`, so that someone who follows a link to the home page arrives signed in. The `__Host-`
 // prefix keeps sibling hosts from planting a session, but browsers allow it only at the root.
@@ -47,6 +52,18 @@ Result<void> SessionCookie::check_own_script(const Request& request) const {
   TRY(check_origin(request));
   if (request.header("X-Requested-With") == "tinyhop") return {};
   return Error{Fault::forbidden, "a change made with a cookie needs `X-Requested-With: tinyhop`"};
+}
+
+bool SessionCookie::names_user(const Request& request) {
+  return !request.header(user_header).empty();
+}
+
+Result<void> SessionCookie::check_user(const Request& request, std::string_view user) {
+  if (!names_user(request) || ascii::equal_ignoring_case(request.header(user_header), user)) {
+    return {};
+  }
+  return Error{Fault::conflict, fmt::format("this browser is now signed in as {}", user),
+               std::string(user_header)};
 }
 
 // Browsers send `Sec-Fetch-Site` only to https and localhost, but `Origin` with every change.

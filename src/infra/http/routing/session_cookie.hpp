@@ -29,6 +29,11 @@ class SessionCookie {
   // The same, and also without the header that no form or other origin's script can add.
   [[nodiscard]] Result<void> check_own_script(const Request& request) const;
 
+  // Whether a page has said, in `Tinyhop-User`, whom it takes to be signed in.
+  static bool names_user(const Request& request);
+  // Fails with `conflict` if that is not `user`, as another tab has since signed in.
+  static Result<void> check_user(const Request& request, std::string_view user);
+
  private:
   SessionCookie(std::string name, std::string attributes, std::string origin)
       : name_(std::move(name)), attributes_(std::move(attributes)), origin_(std::move(origin)) {}

@@ -13,9 +13,16 @@
 // Whatever is passed by reference must outlive the routes, except `SignIn`, which is copied.
 namespace tinyhop::http::api {
 
+// What a user is told of the service at one listener.
+struct ServiceFacts {
+  bool serves_admins;
+  std::string admin_address;  // HOST:PORT, which only admins are told.
+  bool has_countries;
+};
+
 // For both listeners: signing in, and asking who one is.
 Routes session_routes(const account::SignIn& sign_in, account::AccountAdmin& account_admin,
-                      account::Teams& teams);
+                      account::Teams& teams, const ServiceFacts& facts);
 
 // For the public listener.
 Routes credential_routes(const account::SignIn& sign_in, account::Keys& keys,

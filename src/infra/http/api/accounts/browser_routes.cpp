@@ -31,9 +31,19 @@ Result<Response> end_session(const BrowserSignIn& browser, const Call& call) {
   const std::string_view token = browser.cookie.token_in(call.request);
   if (token.empty()) return response;
   TRY(browser.cookie.check_own_script(call.request));
+  if (const auto actor = browser.authenticator.authenticate(token)) {
+    TRY(SessionCookie::check_user(call.request, actor->name));
+  }
   TRY(browser.authenticator.end_session(token));
   browser.cookie.clear(call.request, response);
   return response;
+}
+
+Result<Response> check_setup(const BrowserSignIn& browser, const Call& call) {
+  const Fields fields = TRY(body_fields(call.request, {"token"}));
+  const std::string token = TRY(fields.required_text("token"));
+  TRY(browser.setup.check(token));
+  return no_content();
 }
 
 Result<Response> complete_setup(const BrowserSignIn& browser, const Call& call) {
@@ -55,6 +65,7 @@ Routes browser_routes(const BrowserSignIn& browser) {
   return {
       {post, "/api/v1/session", Access::open, Lane::password, bound(begin_session)},
       {delete_, "/api/v1/session", Access::open, Lane::quick, bound(end_session)},
+      {post, "/api/v1/setup/check", Access::open, Lane::quick, bound(check_setup)},
       {post, "/api/v1/setup", Access::open, Lane::password, bound(complete_setup)},
   };
 }

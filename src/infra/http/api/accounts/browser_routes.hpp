@@ -10,7 +10,7 @@ namespace tinyhop::http::api {
 // The ways in which a browser gets and gives up its session at one listener.
 struct BrowserSignIn {
   account::SignIn sign_in;
-  const account::Authenticator& authenticator;
+  account::Authenticator& authenticator;
   const account::Setup& setup;
   const SessionCookie& cookie;
   const Clock& clock;

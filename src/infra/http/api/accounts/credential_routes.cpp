@@ -20,12 +20,17 @@ Result<Response> issue_token(const account::SignIn& sign_in, const Call& call) {
 }
 
 Result<Response> show_me(account::AccountAdmin& account_admin, account::Teams& teams,
-                         const Call& call) {
+                         const ServiceFacts& facts, const Call& call) {
   const account::Actor& actor = call.actor;
   const auto own_teams = TRY(teams.list(actor));
   auto json = json::of_account(TRY(account_admin.get(actor, account::Kind::user, actor.name)));
   json["teams"] = json::array_of(own_teams, [](const account::Account& team) { return team.name; });
   json["read_only"] = actor.read_only;
+  json["administration"] = nullptr;
+  if (actor.is_admin) {
+    json["administration"] = {{"here", facts.serves_admins}, {"address", facts.admin_address}};
+  }
+  json["has_countries"] = facts.has_countries;
   return json_reply(json);
 }
 
@@ -57,6 +62,15 @@ Result<Response> revoke_api_key(account::Keys& keys, const Call& call) {
   return no_content();
 }
 
+Result<Response> check_ticket(account::Tickets& tickets,
+                              Result<account::Ticket> (account::Tickets::*check)(std::string_view),
+                              const Call& call) {
+  const Fields fields = TRY(body_fields(call.request, {"token"}));
+  const std::string token = TRY(fields.required_text("token"));
+  TRY((tickets.*check)(token));
+  return no_content();
+}
+
 Result<Response> redeem_invitation(account::Tickets& tickets, const Call& call) {
   const Fields fields = TRY(body_fields(call.request, {"token", "username", "password"}));
   const std::string token = TRY(fields.required_text("token"));
@@ -76,12 +90,12 @@ Result<Response> redeem_reset(account::Tickets& tickets, const Call& call) {
 }  // namespace
 
 Routes session_routes(const account::SignIn& sign_in, account::AccountAdmin& account_admin,
-                      account::Teams& teams) {
+                      account::Teams& teams, const ServiceFacts& facts) {
   using enum Method;
   return {
       {post, "/api/v1/tokens", Access::open, Lane::password, std::bind_front(issue_token, sign_in)},
       {get, "/api/v1/me", Access::user, Lane::quick,
-       std::bind_front(show_me, std::ref(account_admin), std::ref(teams))},
+       std::bind_front(show_me, std::ref(account_admin), std::ref(teams), facts)},
   };
 }
 
@@ -97,8 +111,12 @@ Routes credential_routes(const account::SignIn& sign_in, account::Keys& keys,
        std::bind_front(create_api_key, std::ref(keys))},
       {delete_, "/api/v1/keys/{id}", Access::user, Lane::quick,
        std::bind_front(revoke_api_key, std::ref(keys))},
+      {post, "/api/v1/invitations/check", Access::open, Lane::quick,
+       std::bind_front(check_ticket, std::ref(tickets), &account::Tickets::check_invitation)},
       {post, "/api/v1/invitations/redeem", Access::open, Lane::password,
        std::bind_front(redeem_invitation, std::ref(tickets))},
+      {post, "/api/v1/resets/check", Access::open, Lane::quick,
+       std::bind_front(check_ticket, std::ref(tickets), &account::Tickets::check_reset)},
       {post, "/api/v1/resets/redeem", Access::open, Lane::password,
        std::bind_front(redeem_reset, std::ref(tickets))},
   };
