@@ -63,10 +63,16 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: { type: object, additionalProperties: false, properties: *redirects }
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                <<: *redirects
+                version: { type: integer, description: The edit gets 409 unless the domain is at this. }
       responses:
         "200": *one
         "404": *problem
+        "409": *problem
         <<: *failures
     delete:
       <<: *admin
@@ -82,10 +88,15 @@ components:
   schemas:
     Domain:
       type: object
-      required: [name, is_default, base_url, root_url, not_found_url]
+      required:
+        [name, is_default, base_url, root_url, not_found_url, root_url_banned,
+         not_found_url_banned, version]
       additionalProperties: false
       properties:
         name: { type: string }
         is_default: { type: boolean, description: Its links have a `domain` of null. }
         base_url: { type: string, description: Where its short URLs start. }
+        root_url_banned: { type: boolean, description: "Its host is banned, so it is not used." }
+        not_found_url_banned: { type: boolean }
+        version: { type: integer, description: Rises with each change. }
         <<: *redirects

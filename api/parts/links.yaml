@@ -428,7 +428,12 @@ components:
         owner: { type: string, description: "Any user, or one of your teams." }
         status:
           enum: [active, disabled, blocked]
-          description: "`active` also restores a deleted link. Only admins set or lift `blocked`."
+          description: >-
+            `active` undoes the one state that `status` shows. The others set that state.
+        disabled: { type: boolean }
+        blocked: { type: boolean, description: Only an admin can change it. }
+        deleted: { type: boolean, description: "`false` restores the link." }
+        version: { type: integer, description: The edit gets 409 unless the link is at this. }
     LinkStatus:
       enum:
         [active, scheduled, expired, used_up, disabled, blocked, deleted, retired, banned,
@@ -439,7 +444,8 @@ components:
       required:
         [code, domain, short_url, url, title, tags, owner, status, created_at, starts_at,
          expires_at, max_visits, has_password, forward_query, rules, aliases, clicks,
-         last_visited_at, fallback_url, redirect_status, visits_used, confirm, variants]
+         last_visited_at, fallback_url, redirect_status, visits_used, confirm, variants, disabled,
+         blocked, deleted, version]
       properties:
         code: { type: string }
         domain: *text-or-null
@@ -449,6 +455,10 @@ components:
         tags: { type: array, items: { type: string } }
         owner: *text-or-null
         status: { $ref: "#/components/schemas/LinkStatus" }
+        disabled: { type: boolean }
+        blocked: { type: boolean }
+        deleted: { type: boolean }
+        version: { type: integer, description: "Rises with each change, and never with clicks." }
         created_at: { type: string, format: date-time }
         starts_at: *time-or-null
         expires_at: *time-or-null

@@ -126,7 +126,7 @@ class LinkStoreTest : public testing::StoreTest, public ::testing::WithParamInte
 
   Sequence ids{counters, "link"};
   db::DbDomainRepo domain_repo{database};
-  domains::Domains domains{domain_repo, "s.example"};
+  domains::Domains domains{domain_repo, filter, "s.example"};
   crypto::Argon2 passwords;
   LinkPasswords link_passwords{passwords};
   db::DbCodeRepo code_repo{database};
@@ -294,7 +294,9 @@ TEST_P(LinkStoreTest, ASearchFindsWhatANaiveOneWouldHoweverFarTheIndexHasGot) {
     std::set<std::string> expected;
     std::set<std::string> found;
     for (const auto& [known, all] : texts) {
-      if (all.contains(unicode.lower(text))) expected.insert(known);
+      const auto holds = [&](const std::string& word) { return all.contains(word); };
+      if (std::ranges::all_of(ascii::split(unicode.lower(text), ' '), holds))
+        expected.insert(known);
     }
     // One owner's few links are read without the index.
     const account::Actor actor = turn % 5 == 0 ? ana : account::Actor::command_line();

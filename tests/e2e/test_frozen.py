@@ -5,6 +5,7 @@ import hmac
 import json
 
 import pytest
+from harness import eventually
 from frozen import FROZEN, InThePast, answer, await_queues, imported, link_events, narrowed, thaw
 
 # The address sanitizer cannot run with the library that sets the clock.
@@ -46,6 +47,18 @@ def test_a_released_database_gives_the_released_answers(release, open_with, pyte
     with tinyhop:
         thaw(release / f"{engine}.gz", tinyhop)
         assert_answers_as_released(tinyhop, facts)
+
+
+def test_released_links_are_found_by_their_rules_targets(release, open_with, pytestconfig):
+    engine = pytestconfig.getoption("--store")
+    _, tinyhop = open_with(release / f"{engine}.json")
+    with tinyhop:
+        thaw(release / f"{engine}.gz", tinyhop)
+        admin = tinyhop.start().user("another", admin=True)
+        eventually(lambda: tinyhop.count("outdated_links") == 0)
+        ruled = next(x for x in admin.get("/api/v1/admin/links").json["links"] if x["rules"])
+        found = admin.get("/api/v1/admin/links", params={"q": ruled["rules"][0]["url"]}).json
+        assert ruled["code"] in [link["code"] for link in found["links"]]
 
 
 @pytest.mark.sqlite

@@ -25,6 +25,7 @@ SAMPLES = {
     "variants": [[{"name": "v", "url": OTHER, "weight": weight}] for weight in (1, 2)],
 }
 NOT_IN_THE_TABLE = {"url", "code", "domain", "owner"}
+STATE = {"status", "disabled", "blocked", "deleted", "version"}
 
 
 def shown(field, value):
@@ -46,7 +47,7 @@ def test_the_samples_and_the_specification_cover_the_table(ana):
     assert table == set(SAMPLES)
     schemas = ana.specification.document["components"]["schemas"]
     assert table == set(schemas["NewLink"]["properties"]) - NOT_IN_THE_TABLE
-    assert table == set(schemas["LinkPatch"]["properties"]) - NOT_IN_THE_TABLE - {"status"}
+    assert table == set(schemas["LinkPatch"]["properties"]) - NOT_IN_THE_TABLE - STATE
 
 
 def test_each_is_created_patched_cleared_and_audited(ana, admin):

@@ -55,7 +55,7 @@ void check_target(std::string_view text, std::string_view query) {
 void check_code(std::string_view text) {
   if (url::could_be_code(text)) {
     const std::vector<std::string> near = url::near_spellings(text, unicode);
-    REQUIRE(near.size() <= 4 && !std::ranges::contains(near, text));
+    REQUIRE(near.size() <= 6 && !std::ranges::contains(near, text));
     REQUIRE(std::ranges::all_of(near, utf8::is_printable));
   }
   const Result<url::Code> code = url::Code::parse(text, unicode);

@@ -108,14 +108,17 @@ TEST_F(Codes, AreLookedUpOnlyIfPlausible) {
 }
 
 TEST_F(Codes, AreGuessedFromWhatWasTypedBestFirst) {
-  EXPECT_THAT(guesses("menu"), ElementsAre());
-  EXPECT_THAT(guesses("..."), ElementsAre());
-  for (const char* typed : {"Menu", "menu/", "menu.", "menu/).", "menu。", "menu”,"}) {
-    EXPECT_THAT(guesses(typed), ElementsAre("menu")) << typed;
+  EXPECT_THAT(guesses("menu"), ElementsAre("./menu"));
+  EXPECT_THAT(guesses("..."), ElementsAre("./..."));
+  for (const char* typed : {"Menu", "menu/", "menu.", "menu/).", "menu。", "menu”,", "menu ",
+                            "menu.\u00a0", "\u200bmenu", "menu**"}) {
+    EXPECT_EQ(guesses(typed).front(), "menu") << typed;
   }
-  EXPECT_THAT(guesses("Shop/Tea!"), ElementsAre("Shop/Tea", "shop/tea!", "shop/tea"));
-  EXPECT_THAT(guesses("CAFE\u0301."), ElementsAre("CAFÉ.", "CAFÉ", "café.", "café"));
-  EXPECT_THAT(guesses("J\u030c"), ElementsAre("\u01f0"));
+  EXPECT_THAT(guesses("Shop/Tea!"),
+              ElementsAre("Shop/Tea", "shop/tea!", "shop/tea", "./shop/tea!", "./shop/tea"));
+  EXPECT_THAT(guesses("CAFE\u0301."),
+              ElementsAre("CAFÉ.", "CAFÉ", "café.", "café", "./café.", "./café"));
+  EXPECT_THAT(guesses("J\u030c"), ElementsAre("\u01f0", "./\u01f0"));
 }
 
 TEST_F(Codes, OnceAcceptedAreStableAndReachable) {

@@ -18,13 +18,26 @@ class ListedDomains final : public DomainRepo {
   Result<void> remove(std::string_view /*name*/, const account::AuditEntry& /*audit*/) override {
     return {};
   }
+  Result<bool> has_links(std::string_view /*name*/) override { return false; }
+  Result<std::optional<std::string>> code_shared_with_default(std::string_view /*name*/) override {
+    return std::nullopt;
+  }
 
   Result<std::vector<Domain>> answer = std::vector<Domain>{{"b.example"}, {"[::1]"}};
 };
 
+class NoBans final : public url::TargetFilter {
+ public:
+  [[nodiscard]] url::Restriction check(AccountId /*owner*/,
+                                       const url::Target& /*target*/) const override {
+    return url::Restriction::none;
+  }
+};
+
 TEST(Domains, AreToldByHostAndOutliveAFailedReading) {
   ListedDomains repo;
-  Domains domains(repo, "a.example");
+  const NoBans filter;
+  Domains domains(repo, filter, "a.example");
   must(domains.refresh());
   EXPECT_EQ(domains.serving("B.Example.:8080").key(), "b.example");
   EXPECT_EQ(domains.serving("[::1]:80").key(), "[::1]");

@@ -54,7 +54,9 @@ Result<void> print_domains(Links& links, const Invocation& call) {
     }
     std::cout << domain.name << (domain.is_default ? "  (default)" : "");
     if (domain.root_url) std::cout << "  root: " << domain.root_url->url();
+    if (domain.root_is_banned) std::cout << " (banned)";
     if (domain.not_found_url) std::cout << "  not found: " << domain.not_found_url->url();
+    if (domain.not_found_is_banned) std::cout << " (banned)";
     std::cout << '\n';
   }
   return {};

@@ -59,6 +59,7 @@ Result<void> serve(const Invocation& invocation) {
   const auto redis = TRY(Redis::open(*core));
   core->redis = redis.get();
   const auto links = TRY(Links::open(*core, base_url));
+  if (!links->former_key.empty()) TRY(links->domain_admin.check_as_default(links->former_key));
   const auto setup_link = TRY(links->accounts->setup().link(base_url));
   const auto visits = TRY(Visits::open(*core));
   SchemaWatch schema_watch(*core);

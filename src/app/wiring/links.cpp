@@ -17,13 +17,15 @@ Result<std::string> base_url_of(const Settings& settings, const http::Endpoint& 
 Result<std::unique_ptr<Links>> Links::open(Core& core, const std::string& base_url) {
   const url::TargetParser web(core.unicode, {"http", "https"});
   url::Target base = TRY(web.parse(base_url).in("server.base_url"));
+  std::string former_key = core.targets.host_of(base);
+  if (!TRY(db::DbDomainRepo(core.database).has_links(former_key))) former_key.clear();
   std::string secret = TRY(core.secrets.secret("creators"));
   auto accounts = TRY(Accounts::open(core));
   auto keygen = TRY(Keygen::open(core));
   auto abuse = TRY(Abuse::open(core));
-  std::unique_ptr<Links> links(new Links{core, std::move(base), std::move(secret),
-                                         std::move(accounts), std::move(keygen), std::move(abuse),
-                                         make_limits(core)});
+  std::unique_ptr<Links> links(new Links{core, std::move(base), std::move(former_key),
+                                         std::move(secret), std::move(accounts), std::move(keygen),
+                                         std::move(abuse), make_limits(core)});
   core.changes.subscribe(links->replicated_entries);
   // After the filter, which must know of a ban before the cache asks it again.
   core.changes.subscribe(links->cached_entries);

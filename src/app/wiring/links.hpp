@@ -38,6 +38,7 @@ struct Links {
 
   Core& core;
   url::Target base_url;
+  std::string former_key;  // The default domain's name, if it had links before it became that.
   std::string secret;
   std::unique_ptr<Accounts> accounts;
   std::unique_ptr<Keygen> keygen;
@@ -58,14 +59,14 @@ struct Links {
       core.clock,
       {core.settings.cache.size, core.settings.cache.ttl, core.settings.cache.negative_ttl}};
   telemetry::TracedEntryRepo traced_entries{cached_entries};
-  redirect::Resolver resolver{entries(), core.unicode, core.clock};
+  redirect::Resolver resolver{entries(), core.unicode, core.clock, former_key};
 
   db::DbDomainRepo domain_repo{core.database};
-  domains::Domains domains{domain_repo, core.targets.host_of(base_url)};
+  domains::Domains domains{domain_repo, abuse->filter(), core.targets.host_of(base_url)};
   crypto::Argon2 passwords{};
   link::LinkPasswords link_passwords{passwords};
   db::DbCodeRepo codes{core.database};
-  domains::TargetRules target_rules{core.targets, abuse->filter(), domains, base_url};
+  domains::TargetRules target_rules{core.targets, abuse->filter(), domains, base_url, former_key};
   link::LinkRules rules{{target_rules, core.unicode, abuse->filter(), codes, accounts->directory(),
                          link_passwords, core.clock}};
   db::DbLinkRepo repo{core.database, tables,

@@ -9,6 +9,7 @@ namespace tinyhop::domains {
 struct DomainPatch {
   std::optional<std::string> root_url{};
   std::optional<std::string> not_found_url{};
+  std::optional<std::int64_t> version{};  // The edit fails unless the domain is at this.
 };
 
 // Adds, changes and removes domains, for admins. Calls may block, and are safe from any thread.
@@ -26,11 +27,13 @@ class DomainAdmin {
   Result<Domain> edit(const account::Actor& actor, std::string_view name, const DomainPatch& patch);
   Result<void> remove(const account::Actor& actor, std::string_view name);
 
+  // Fails if making this domain the default has put two links at one address.
+  [[nodiscard]] Result<void> check_as_default(std::string_view name) const;
+
  private:
   [[nodiscard]] Result<Domain> find(std::string_view name) const;
   [[nodiscard]] Result<std::optional<url::Target>> redirect(std::string_view url) const;
-  Result<Domain> store(const account::Actor& actor, std::string action, Domain domain,
-                       const DomainPatch& patch);
+  [[nodiscard]] Result<Domain> patched(Domain domain, const DomainPatch& patch) const;
 
   DomainRepo& repo_;
   const Domains& domains_;

@@ -15,8 +15,8 @@ const Domain* find_domain(const Domains::List& list, std::string_view name) {
 
 }  // namespace
 
-Domains::Domains(DomainRepo& repo, std::string default_name)
-    : repo_(repo), default_name_(std::move(default_name)) {
+Domains::Domains(DomainRepo& repo, const url::TargetFilter& filter, std::string default_name)
+    : repo_(repo), filter_(filter), default_name_(std::move(default_name)) {
   publish({});
 }
 
@@ -30,6 +30,11 @@ const Domain& Domains::serving(std::string_view host_header) const {
   if (name.ends_with('.')) name.pop_back();
   for (char& c : name) c = ascii::lower(c);
   const Domain* found = find_domain(*list, name);
+  if (found == nullptr) {
+    constexpr std::string_view www = "www.";
+    found =
+        find_domain(*list, name.starts_with(www) ? name.erase(0, www.size()) : name.insert(0, www));
+  }
   return found != nullptr ? *found : *find_domain(*list, default_name_);
 }
 
@@ -46,7 +51,8 @@ std::shared_ptr<const Domains::List> Domains::all() const {
 
 void Domains::on_changes(std::span<const Change> changes) {
   const auto matters = [](const Change& change) {
-    return change.topic == Change::Topic::domain || change.topic == Change::Topic::everything;
+    using enum Change::Topic;
+    return change.topic == domain || change.topic == ban || change.topic == everything;
   };
   if (std::ranges::none_of(changes, matters)) return;
   stale_ = true;
@@ -64,7 +70,14 @@ Result<void> Domains::refresh() {
 
 void Domains::publish(List list) {
   if (!std::ranges::contains(list, default_name_, &Domain::name)) list.push_back({default_name_});
-  for (Domain& domain : list) domain.is_default = domain.name == default_name_;
+  const auto is_banned = [&](const std::optional<url::Target>& target) {
+    return target && filter_.check(AccountId::nobody, *target) != url::Restriction::none;
+  };
+  for (Domain& domain : list) {
+    domain.is_default = domain.name == default_name_;
+    domain.root_is_banned = is_banned(domain.root_url);
+    domain.not_found_is_banned = is_banned(domain.not_found_url);
+  }
   std::ranges::sort(list, {}, &Domain::name);
   const std::scoped_lock lock(mutex_);
   trivial_ = list.size() == 1 && !list.front().root_url && !list.front().not_found_url;

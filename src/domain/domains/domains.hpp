@@ -10,6 +10,7 @@
 #include "domain/account/audit.hpp"
 #include "domain/base/changes.hpp"
 #include "domain/url/target.hpp"
+#include "domain/url/target_filter.hpp"
 
 namespace tinyhop::domains {
 
@@ -18,7 +19,20 @@ struct Domain {
   std::string name;  // In the form of Host::name.
   std::optional<url::Target> root_url{};
   std::optional<url::Target> not_found_url{};
-  bool is_default = false;  // The host of the base URL, whatever that is at present. Not stored.
+  std::int64_t version = 1;  // Rises with each change.
+
+  // These are not stored.
+  bool is_default = false;  // The host of the base URL, whatever that is at present.
+  bool root_is_banned = false;
+  bool not_found_is_banned = false;
+
+  // Where visitors are sent, or null.
+  [[nodiscard]] const url::Target* root_target() const {
+    return root_url && !root_is_banned ? &*root_url : nullptr;
+  }
+  [[nodiscard]] const url::Target* not_found_target() const {
+    return not_found_url && !not_found_is_banned ? &*not_found_url : nullptr;
+  }
 
   // The domain in the LinkKey of its links.
   [[nodiscard]] std::string_view key() const { return is_default ? std::string_view() : name; }
@@ -31,8 +45,15 @@ class DomainRepo {
 
   virtual Result<std::vector<Domain>> all() = 0;
 
-  // Adds the domain, or replaces the one of its name.
+  // Adds the domain, or replaces the one of its name. Fails with `conflict` unless that has the
+  // version before.
   virtual Result<void> put(const Domain& domain, const account::AuditEntry& audit) = 0;
+
+  // In any state.
+  virtual Result<bool> has_links(std::string_view name) = 0;
+
+  // A code of a link on that domain that a link on the default one has too, unless that is deleted.
+  virtual Result<std::optional<std::string>> code_shared_with_default(std::string_view name) = 0;
 
   // Fails with `conflict` while it has links that are not deleted.
   virtual Result<void> remove(std::string_view name, const account::AuditEntry& audit) = 0;
@@ -44,13 +65,15 @@ class Domains final : public ChangeListener {
  public:
   using List = std::vector<Domain>;  // Sorted by name.
 
-  Domains(DomainRepo& repo, std::string default_name);
+  // `filter` must learn of each change before this does.
+  Domains(DomainRepo& repo, const url::TargetFilter& filter, std::string default_name);
 
   // Whether there is only the default domain, without redirects, so that `Host` does not matter.
   [[nodiscard]] bool are_trivial() const { return trivial_.load(std::memory_order_relaxed); }
 
-  // The one that a `Host` header asks for, or else the default one. It lasts until this thread next
-  // calls. Takes no lock and allocates nothing, except for the first time after a change.
+  // The one that a `Host` header asks for, with or without `www.`, or else the default one. It
+  // lasts until this thread next calls. Takes no lock and allocates nothing, except for the first
+  // time after a change.
   [[nodiscard]] const Domain& serving(std::string_view host_header) const;
 
   [[nodiscard]] std::optional<Domain> named(std::string_view name) const;
@@ -65,6 +88,7 @@ class Domains final : public ChangeListener {
   void publish(List list);
 
   DomainRepo& repo_;
+  const url::TargetFilter& filter_;
   const std::string default_name_;
 
   std::mutex reading_;  // Held from reading the store to publishing, so an older list never wins.

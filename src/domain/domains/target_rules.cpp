@@ -30,6 +30,12 @@ Result<std::string> TargetRules::domain(std::string_view input) const {
                "domain"};
 }
 
+std::vector<std::string> TargetRules::keys_of(std::string key, std::string_view first) const {
+  if (former_key_.empty() || (!key.empty() && key != former_key_)) return {std::move(key)};
+  if (first == former_key_) return {former_key_, std::string()};
+  return {std::string(), former_key_};
+}
+
 std::optional<std::string> TargetRules::path_on(const Domain& domain,
                                                 const url::Target& target) const {
   const url::Target base = url::Target::trusted(base_url_on(base_url_.url(), domain.key()));

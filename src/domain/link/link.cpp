@@ -1,10 +1,19 @@
 #include "domain/link/link.hpp"
 
+#include <utility>
+
 #include "domain/base/percent.hpp"
 #include "domain/domains/domains.hpp"
 #include "domain/link/fields/fields.hpp"
 
 namespace tinyhop::link {
+namespace {
+
+unsigned bit_of(State state) {
+  return 1U << std::to_underlying(state);
+}
+
+}  // namespace
 
 Status status_of(const StatusFacts& facts, Instant now) {
   switch (facts.state) {
@@ -25,6 +34,21 @@ Status status_of(const StatusFacts& facts, Instant now) {
 
 std::string_view name_of(Status status) {
   return status_names.at(static_cast<int>(status));
+}
+
+bool is_marked(const Link& link, State state) {
+  return link.state == state || (link.hidden_states & bit_of(state)) != 0;
+}
+
+void mark(Link& link, State state, bool holds) {
+  using enum State;
+  unsigned states = link.hidden_states | bit_of(link.state);
+  states = holds ? states | bit_of(state) : states & ~bit_of(state);
+  link.state = live;
+  for (const State weightier : {retired, disabled, blocked, deleted, purged}) {
+    if ((states & bit_of(weightier)) != 0) link.state = weightier;
+  }
+  link.hidden_states = static_cast<std::uint8_t>(states & ~bit_of(link.state) & ~bit_of(live));
 }
 
 url::Restriction restriction_of(const url::TargetFilter& filter, AccountId owner,

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "domain/account/directory.hpp"
@@ -17,7 +18,7 @@
 
 namespace tinyhop::link {
 
-// What has been done to a link. The numbers are stored.
+// What has been done to a link. Several can hold at once. The numbers are stored.
 enum class State {
   live = 0,
   disabled = 1,  // By its owner.
@@ -59,12 +60,18 @@ struct StatusFacts {
 Status status_of(const StatusFacts& facts, Instant now);
 std::string_view name_of(Status status);
 
+// The states that people set and undo, with their names in the API.
+inline constexpr auto settable_states = std::to_array<std::pair<State, std::string_view>>(
+    {{State::disabled, "disabled"}, {State::blocked, "blocked"}, {State::deleted, "deleted"}});
+
 struct Link {
   LinkId id = LinkId::none;
   LinkKey key;
   url::Target target;
   account::Owner owner{};
-  State state = State::live;
+  State state = State::live;       // The one that shows.
+  std::uint8_t hidden_states = 0;  // A bit for each other that holds.
+  std::int64_t version = 1;        // Rises with each change.
   std::string title{};
   std::vector<std::string> tags{};     // Sorted.
   std::vector<std::string> aliases{};  // Former codes, which still lead here.
@@ -85,6 +92,11 @@ struct Link {
 
   friend bool operator==(const Link&, const Link&) = default;
 };
+
+// Each state is a fact of its own, so undoing one leaves the others. The one that shows is the
+// first of purged, deleted, blocked, disabled and retired.
+bool is_marked(const Link& link, State state);
+void mark(Link& link, State state, bool holds);
 
 // Any one target that is restricted stops the whole link.
 url::Restriction restriction_of(const url::TargetFilter& filter, AccountId owner,

@@ -56,6 +56,9 @@ class LinkRepo {
   // One outcome for each. A code is taken if its domain has it, even as an alias or a tombstone.
   virtual Result<std::vector<Insertion>> insert(std::span<const NewLink> links) = 0;
 
+  // Whether an idempotent request with this fingerprint has made a link.
+  virtual Result<bool> has_made(std::string_view fingerprint) = 0;
+
   // By its code or an alias. Nothing for a purged link.
   virtual Result<std::optional<Link>> find(const LinkKey& key) = 0;
 
@@ -66,6 +69,10 @@ class LinkRepo {
 
   // Erases those that are still retired, codes and all, and returns the codes that are now free.
   virtual Result<std::vector<url::Code>> release(std::span<const LinkId> ids) = 0;
+
+  // For some of the links that a migration has listed, stores anew what they are found by. Returns
+  // whether more remain.
+  virtual Result<bool> refresh_outdated() = 0;
 
   // Drops some fingerprints and creator marks older than these. Returns whether more remain.
   virtual Result<bool> forget_creations(Instant fingerprints_before, Instant marks_before) = 0;

@@ -28,6 +28,13 @@ struct Cursor {
   friend auto operator<=>(const Cursor&, const Cursor&) = default;
 };
 
+// A word that is searched for, in lower case. It may be any part of a link's `search_words_of` or
+// target.
+struct SearchWord {
+  std::string text;
+  std::string in_target = text;  // Differs for a host name that is not ASCII.
+};
+
 struct LinkFilter {
   std::optional<AccountId> owner{};  // Else anyone's.
   std::optional<State> state{};      // Else any but deleted.
@@ -35,7 +42,8 @@ struct LinkFilter {
   bool has_options = false;
   std::optional<url::Target> target{};
   std::string tag{};
-  std::string text{};  // In lower case; part of a code, the target, the title or a tag.
+  std::vector<SearchWord> words{};   // All of them.
+  std::vector<std::string> codes{};  // Any one of them, as a code or an alias.
   std::optional<std::string> domain{};
 };
 

@@ -1,7 +1,10 @@
 #include "domain/redirect/resolver.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 
+#include "domain/base/ascii.hpp"
 #include "domain/redirect/decide.hpp"
 #include "domain/url/code.hpp"
 #include "domain/url/near_spellings.hpp"
@@ -45,6 +48,7 @@ Result<EntryPtr> Resolver::reveal(Typed typed) {
 }
 
 std::optional<EntryPtr> Resolver::peek(Typed typed) {
+  typed.code = ascii::trim(typed.code);
   if (!url::could_be_code(typed.code)) return nullptr;
   std::optional<EntryPtr> known = peek_exact(typed.code, typed.domain);
   if (!known || *known != nullptr) return known;
@@ -55,35 +59,46 @@ std::optional<EntryPtr> Resolver::peek(Typed typed) {
   return known;
 }
 
+// Near spellings are asked for in a second round, so that an exact code costs one read.
 std::vector<Result<EntryPtr>> Resolver::find_all(std::span<const Typed> typed) {
-  std::vector<link::LinkKey> keys;
-  keys.reserve(typed.size());
-  for (const auto& [code, domain] : typed) {
-    if (url::could_be_code(code)) keys.emplace_back(code, domain);
-  }
-  const Answers exact(entries_, std::exchange(keys, {}));
-
   std::vector<Result<EntryPtr>> results(typed.size(), EntryPtr());
-  std::vector<std::vector<std::string>> spellings(typed.size());
-  for (std::size_t index = 0; index < typed.size(); ++index) {
-    const auto& [code, domain] = typed[index];
-    if (!url::could_be_code(code)) continue;
-    results[index] = exact[link::LinkKey(code, domain)];
-    if (is_unknown(results[index])) spellings[index] = near_spellings(code, unicode_);
-    for (const std::string& spelling : spellings[index]) keys.emplace_back(spelling, domain);
-  }
-  const Answers near(entries_, std::move(keys));
-
-  for (std::size_t index = 0; index < typed.size(); ++index) {
-    Result<EntryPtr>& result = results[index];
-    for (const std::string& spelling : spellings[index]) {
-      if (is_unknown(result)) result = near[link::LinkKey(spelling, typed[index].domain)];
+  const auto try_spellings = [&](auto add_keys_for) {
+    std::vector<link::LinkKey> keys;
+    std::vector<std::size_t> askers;  // One for each key.
+    for (std::size_t index = 0; index < typed.size(); ++index) {
+      const std::string_view code = ascii::trim(typed[index].code);
+      if (!is_unknown(results[index]) || !url::could_be_code(code)) continue;
+      add_keys_for(keys, code, typed[index].domain);
+      askers.resize(keys.size(), index);
     }
-  }
+    const Answers answers(entries_, keys);
+    for (const auto& [key, asker] : std::views::zip(keys, askers)) {
+      if (is_unknown(results[asker])) results[asker] = answers[key];
+    }
+  };
+  try_spellings(std::bind_front(&Resolver::add_keys, this));
+  try_spellings([&](auto& keys, std::string_view code, std::string_view domain) {
+    for (const std::string& spelling : near_spellings(code, unicode_))
+      add_keys(keys, spelling, domain);
+  });
   return results;
 }
 
+void Resolver::add_keys(std::vector<link::LinkKey>& keys, std::string_view code,
+                        std::string_view domain) const {
+  if (domain.empty() && !former_key_.empty()) keys.emplace_back(code, former_key_);
+  keys.emplace_back(code, domain);
+}
+
 std::optional<EntryPtr> Resolver::peek_exact(std::string_view code, std::string_view domain) {
+  if (domain.empty() && !former_key_.empty()) {
+    std::optional<EntryPtr> known = peek_stored(code, former_key_);
+    if (!known || *known != nullptr) return known;
+  }
+  return peek_stored(code, domain);
+}
+
+std::optional<EntryPtr> Resolver::peek_stored(std::string_view code, std::string_view domain) {
   if (domain.empty()) return entries_.peek(code);
   thread_local link::LinkKey key("");  // Kept for its memory.
   key.assign(code, domain);

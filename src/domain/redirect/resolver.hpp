@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,8 +21,10 @@ struct Typed {
 // near spellings are tried only if it does not exist. Safe from any thread.
 class Resolver {
  public:
-  Resolver(EntryRepo& entries, const url::Unicode& unicode, const Clock& clock)
-      : entries_(entries), unicode_(unicode), clock_(clock) {}
+  // A `former_key` is tried before the default domain's: see TargetRules::keys_of.
+  Resolver(EntryRepo& entries, const url::Unicode& unicode, const Clock& clock,
+           std::string former_key = {})
+      : entries_(entries), unicode_(unicode), clock_(clock), former_key_(std::move(former_key)) {}
 
   // Nothing if the store must be asked. Never blocks, and allocates nothing for an exact code.
   std::optional<EntryPtr> peek(Typed typed);
@@ -38,10 +41,14 @@ class Resolver {
 
  private:
   std::optional<EntryPtr> peek_exact(std::string_view code, std::string_view domain);
+  std::optional<EntryPtr> peek_stored(std::string_view code, std::string_view domain);
+  void add_keys(std::vector<link::LinkKey>& keys, std::string_view code,
+                std::string_view domain) const;
 
   EntryRepo& entries_;
   const url::Unicode& unicode_;
   const Clock& clock_;
+  std::string former_key_;
 };
 
 }  // namespace tinyhop::redirect

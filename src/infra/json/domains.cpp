@@ -12,7 +12,10 @@ boost::json::object of_domain(const domains::Domain& domain, std::string_view ba
           {"is_default", domain.is_default},
           {"base_url", domains::base_url_on(base_url, domain.key())},
           {"root_url", url_of(domain.root_url)},
-          {"not_found_url", url_of(domain.not_found_url)}};
+          {"not_found_url", url_of(domain.not_found_url)},
+          {"root_url_banned", domain.root_is_banned},
+          {"not_found_url_banned", domain.not_found_is_banned},
+          {"version", domain.version}};
 }
 
 }  // namespace tinyhop::json

@@ -7,13 +7,15 @@ namespace tinyhop::json {
 
 boost::json::object of_link(const link::Link& link, link::Status status,
                             std::string_view base_url) {
-  boost::json::object json(25);
+  boost::json::object json(30);
   json["code"] = link.key.code();
   json["domain"] = text_or_null(link.key.domain());
   json["short_url"] = link::short_url(base_url, link.key);
   json["url"] = link.target.url();
   json["owner"] = text_or_null(link.owner.name);
   json["status"] = link::name_of(status);
+  for (const auto& [state, name] : link::settable_states) json[name] = is_marked(link, state);
+  json["version"] = link.version;
   json["created_at"] = time_or_null(link.created_at);
   json["aliases"] = boost::json::array(link.aliases.begin(), link.aliases.end());
   json["clicks"] = link.clicks;

@@ -22,6 +22,27 @@ bool is_deleted(const link::Link& link) {
   return link.state == link::State::deleted || link.state == link::State::purged;
 }
 
+// An event must not keep what a purge erases.
+link::Link remains_of(const link::Link& purged) {
+  return {.id = purged.id,
+          .key = purged.key,
+          .target = url::Target::trusted(""),
+          .owner = purged.owner,
+          .state = purged.state,
+          .hidden_states = purged.hidden_states,
+          .version = purged.version,
+          .aliases = purged.aliases,
+          .created_at = purged.created_at,
+          .changed_at = purged.changed_at};
+}
+
+db::EventBody link_event(Event event, const link::Link& link, link::Status status,
+                         std::string_view base_url) {
+  const Instant at = std::max(link.created_at, link.changed_at);
+  return {event_body(name_of(event), at, json::of_link(link, status, base_url)), link.owner.id,
+          link.id};
+}
+
 Event event_of(const db::LinkChange& change) {
   if (change.before == nullptr) return Event::link_created;
   return is_deleted(*change.after) ? Event::link_deleted : Event::link_updated;
@@ -56,10 +77,10 @@ db::LinkWatcher link_events(const db::WebhookOutbox& outbox, const link::LinkRul
       for (const db::LinkChange& change : changes) {
         if (event_of(change) != event) continue;
         const link::Link& link = *change.after;
-        const Instant at = std::max(link.created_at, link.changed_at);
-        bodies.push_back(
-            {event_body(name_of(event), at, json::of_link(link, rules.status(link), base_url)),
-             link.owner.id});
+        const link::Status status = rules.status(link);
+        bodies.push_back(link.state == link::State::purged
+                             ? link_event(event, remains_of(link), status, base_url)
+                             : link_event(event, link, status, base_url));
       }
       outbox.add(sql, event, bodies);
     }

@@ -45,7 +45,11 @@ Result<FieldValue> check_tags(const FieldInput& input, const FieldContext& conte
 Result<FieldValue> check_expiry(const FieldInput& input, const FieldContext& context) {
   const Instant expiry = std::get<Instant>(input);
   if (!context.now || expiry > *context.now || expiry == context.current_expiry) return expiry;
-  return Error{Fault::invalid, "must be in the future"};
+  return expiry_has_passed();
+}
+
+Error expiry_has_passed() {
+  return {Fault::invalid, "must be in the future"};
 }
 
 Result<FieldValue> check_redirect_status(const FieldInput& input, const FieldContext& /*context*/) {

@@ -35,6 +35,8 @@ Result<FieldValue> check_expiry(const FieldInput& input, const FieldContext& con
 Result<FieldValue> check_redirect_status(const FieldInput& input, const FieldContext& context);
 Result<FieldValue> check_max_visits(const FieldInput& input, const FieldContext& context);
 
+Error expiry_has_passed();
+
 // For these two, empty text is none.
 Result<FieldValue> check_url(const FieldInput& input, const FieldContext& context);
 Result<FieldValue> check_password(const FieldInput& input, const FieldContext& context);

@@ -19,11 +19,13 @@ Result<std::size_t> LinkAdmin::transfer_all(const account::Actor& actor, std::st
   const account::Owner taker = TRY(directory_.owner_named(to).in("to"));
   if (giver.id == taker.id) return Error{Fault::invalid, "must be another account", "to"};
 
-  const LinkEdit hand_over = [&](Link& link) -> std::optional<account::AuditEntry> {
+  const LinkEdit hand_over = [&](Link& link) -> Result<std::optional<account::AuditEntry>> {
     if (link.owner.id != giver.id) return std::nullopt;
+    const Link before = link;
     link.owner = taker;
-    return note_change(link, actor, clock_.now(), "link.transfer",
-                       giver.name + " to " + taker.name);
+    TRY(service_.check_change(actor, before, link));
+    return note_change(link, actor, clock_.now(), action_of(before, link),
+                       describe_changes(before, link));
   };
   for (std::size_t moved = 0;;) {
     const std::vector<LinkId> ids = TRY(search_.owned_by(giver.id, links_per_commit));
@@ -43,15 +45,14 @@ Result<std::size_t> LinkAdmin::block_creator(const account::Actor& actor, const 
 
   const std::string reason = "made from the same address as " + std::string(sample.key.code());
   const LinkEdit block = [&](Link& link) -> std::optional<account::AuditEntry> {
-    if (link.state != State::live) return std::nullopt;
-    link.state = State::blocked;
+    if (is_marked(link, State::blocked)) return std::nullopt;
+    mark(link, State::blocked, true);
     return note_change(link, actor, clock_.now(), "link.block", reason);
   };
   std::size_t blocked = 0;
   for (std::span rest(ids); !rest.empty();) {
     const auto step = rest.first(std::min(rest.size(), links_per_commit));
-    const std::vector<Link> links = TRY(links_.modify(step, block));
-    blocked += std::ranges::count(links, State::blocked, &Link::state);
+    blocked += TRY(links_.modify(step, block)).size();
     rest = rest.subspan(step.size());
   }
   return blocked;

@@ -62,6 +62,11 @@ std::string describe_changes(const Link& before, const Link& after) {
   compare("code", before.key.code(), after.key.code());
   compare("owner", before.owner.name, after.owner.name);
   compare("status", state_of(before), state_of(after));
+  for (const auto& [state, name] : settable_states) {
+    const bool shows = before.state == state || after.state == state;
+    if (shows || is_marked(before, state) == is_marked(after, state)) continue;
+    parts.push_back(std::string(name) + (is_marked(after, state) ? ": set" : ": cleared"));
+  }
   for (const Field& field : fields()) {
     if (field.get(before) == field.get(after)) continue;
     parts.push_back(std::string(field.name) + ": " + describe_field(field, before, after));
@@ -72,9 +77,22 @@ std::string describe_changes(const Link& before, const Link& after) {
   return ascii::join(parts, "; ");
 }
 
+std::string_view action_of(const Link& before, const Link& after) {
+  const auto changes = [&](State state) {
+    return is_marked(before, state) != is_marked(after, state);
+  };
+  if (changes(State::purged)) return "link.purge";
+  if (changes(State::blocked))
+    return is_marked(after, State::blocked) ? "link.block" : "link.unblock";
+  if (changes(State::deleted))
+    return is_marked(after, State::deleted) ? "link.delete" : "link.restore";
+  return before.owner.id != after.owner.id ? "link.transfer" : "link.edit";
+}
+
 account::AuditEntry note_change(Link& link, const account::Actor& actor, Instant now,
                                 std::string_view action, std::string detail) {
   link.changed_at = now;
+  ++link.version;
   // The subject is the code alone, which other domains may have too.
   if (!link.key.domain().empty()) detail = "on " + std::string(link.key.domain()) + ": " + detail;
   auto entry = account::AuditEntry::of(actor, now, std::string(action),

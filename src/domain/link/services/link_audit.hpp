@@ -14,7 +14,10 @@ namespace tinyhop::link {
 // little larger than the request that caused it.
 std::string describe_changes(const Link& before, const Link& after);
 
-// The entry for a change to `link`, which is stamped with the same time.
+// The weightiest thing that the change does, such as `link.block`.
+std::string_view action_of(const Link& before, const Link& after);
+
+// The entry for a change to `link`, which is stamped with the same time and the next version.
 account::AuditEntry note_change(Link& link, const account::Actor& actor, Instant now,
                                 std::string_view action, std::string detail);
 

@@ -7,6 +7,7 @@
 namespace tinyhop::link {
 
 Result<bool> LinkCleaner::step() {
+  if (TRY(links_.refresh_outdated())) return true;
   const Instant now = clock_.now();
   if (TRY(links_.forget_creations(now - fingerprint_lifetime, now - creator_mark_lifetime))) {
     return true;
@@ -35,7 +36,7 @@ Result<bool> LinkCleaner::sweep() {
 
   const LinkEdit retire = [&](Link& link) -> std::optional<account::AuditEntry> {
     if (!is_idle(link)) return std::nullopt;
-    link.state = State::retired;
+    mark(link, State::retired, true);
     return note_change(link, {.name = "(clean-up)"}, clock_.now(), "link.retire", "not visited");
   };
   if (!idle.empty()) TRY(links_.modify(idle, retire));

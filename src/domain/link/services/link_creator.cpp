@@ -138,10 +138,13 @@ void LinkCreator::refund(const account::Actor& actor, std::ptrdiff_t links_not_m
 Result<NewLink> LinkCreator::keyed_draft(const account::Actor& actor, const LinkRequest& request,
                                          std::string_view idempotency_key,
                                          std::size_t position) const {
-  Result<NewLink> link = draft(actor, request);
-  if (link && !idempotency_key.empty()) {
-    link->fingerprint = fingerprint(actor, idempotency_key, position, request, link->link);
-  }
+  Result<NewLink> fresh = draft(actor, request, Origin::request);
+  if (idempotency_key.empty()) return fresh;
+  const bool is_late = !fresh && fresh.error().field == "expires_at";
+  NewLink link = TRY(is_late ? draft(actor, request, Origin::repeat) : std::move(fresh));
+  link.fingerprint = fingerprint(actor, idempotency_key, position, request, link.link);
+  if (is_late && !TRY(ports_.links.has_made(link.fingerprint)))
+    return expiry_has_passed().in("expires_at");
   return link;
 }
 
@@ -192,13 +195,13 @@ Result<std::vector<Result<Created>>> LinkCreator::store(std::span<const Attempt>
   return results;
 }
 
-Result<NewLink> LinkCreator::draft(const account::Actor& actor, const LinkRequest& request) const {
+Result<NewLink> LinkCreator::draft(const account::Actor& actor, const LinkRequest& request,
+                                   Origin origin) const {
   const LinkRules& rules = ports_.rules;
   account::Owner owner{actor.id, actor.is_user() ? actor.name : ""};
   if (request.owner) owner = TRY(rules.own_account(*request.owner, actor));
 
-  const LinkBuilder builder{rules, actor, Origin::request, ports_.clock.now(),
-                            policy_.default_lifetime};
+  const LinkBuilder builder{rules, actor, origin, ports_.clock.now(), policy_.default_lifetime};
   auto [link, is_bare] = TRY(builder.build(request, std::move(owner)));
   link.id = LinkId{TRY(ports_.ids.next())};
 

@@ -91,7 +91,8 @@ class LinkCreator {
   // Fails as a whole only if the store took none of them.
   Result<std::vector<Result<Created>>> store(std::span<const Attempt> attempts);
 
-  Result<NewLink> draft(const account::Actor& actor, const LinkRequest& request) const;
+  Result<NewLink> draft(const account::Actor& actor, const LinkRequest& request,
+                        Origin origin) const;
   Result<url::Code> generate(const url::Target& target, int& attempt) const;
   Result<Created> conclude(const account::Actor& actor, NewLink& draft, Insertion& insertion) const;
   [[nodiscard]] std::string fingerprint(const account::Actor& actor, std::string_view key,

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "domain/base/ascii.hpp"
+#include "domain/base/percent.hpp"
 #include "domain/link/footprint.hpp"
+#include "domain/url/near_spellings.hpp"
 
 namespace tinyhop::link {
 namespace {
@@ -23,6 +26,18 @@ std::vector<AccountId> accounts_of(const account::Actor& actor) {
   std::vector<AccountId> accounts = actor.teams;
   if (actor.is_user()) accounts.push_back(actor.id);
   return accounts;
+}
+
+// A copy of each filter for each of its `values` of `member`. One that has none stays as it is.
+std::vector<LinkFilter> for_each_of(const std::vector<LinkFilter>& filters, auto member,
+                                    auto values) {
+  std::vector<LinkFilter> copies;
+  for (const LinkFilter& filter : filters) {
+    const auto all = values(filter);
+    if (all.empty()) copies.push_back(filter);
+    for (const auto& value : all) copies.emplace_back(filter).*member = value;
+  }
+  return copies;
 }
 
 // Ends the page where it is full, or before the first link that is past `horizon`.
@@ -95,7 +110,8 @@ Result<std::vector<LinkFilter>> LinkFinder::filters_for(const account::Actor& ac
     return Error{Fault::invalid, "must be at most " + std::to_string(max_text_size) + " bytes",
                  "q"};
   }
-  LinkFilter filter{.tag = normal(query.tag), .text = unicode_.lower(normal(query.text))};
+  const std::string text = normal(query.text);
+  LinkFilter filter{.tag = normal(query.tag), .words = words_of(text)};
   if (query.url) filter.target = TRY(targets_.parse(*query.url).in("url"));
   if (query.domain) filter.domain = TRY(rules_.targets().domain(*query.domain));
   if (query.status) filter.state = state_behind(*query.status);
@@ -104,10 +120,50 @@ Result<std::vector<LinkFilter>> LinkFinder::filters_for(const account::Actor& ac
                        query.status == Status::unreadable;
 
   if (query.owner) filter.owner = TRY(rules_.own_account(*query.owner, actor)).id;
-  if (query.owner || actor.spans_owners) return std::vector{filter};
-  std::vector<LinkFilter> filters;
-  for (const AccountId owner : accounts_of(actor)) filters.emplace_back(filter).owner = owner;
-  return filters;
+  std::vector filters{filter};
+  if (auto by_code = by_short_url(filter, text)) filters.push_back(std::move(*by_code));
+  filters = for_each_of(filters, &LinkFilter::domain, [&](const LinkFilter& one) {
+    return one.domain ? rules_.targets().keys_of(*one.domain) : std::vector<std::string>();
+  });
+  if (query.owner || actor.spans_owners) return filters;
+  const std::vector<AccountId> accounts = accounts_of(actor);
+  if (accounts.empty()) filters.clear();
+  return for_each_of(filters, &LinkFilter::owner,
+                     [&](const LinkFilter& /*one*/) { return accounts; });
+}
+
+// What follows the last word that is taken apart is sought as one phrase.
+std::vector<SearchWord> LinkFinder::words_of(std::string_view text) const {
+  constexpr std::size_t most_words = 16;
+  std::vector<SearchWord> words;
+  while (!text.empty()) {
+    const std::string_view given =
+        words.size() + 1 < most_words ? ascii::take_until(text, ' ') : std::exchange(text, {});
+    if (given.empty()) continue;
+    SearchWord& word = words.emplace_back(unicode_.lower(given));
+    if (std::ranges::all_of(given, ascii::is_ascii)) continue;
+    if (auto host = targets_.parse_host(given)) word.in_target = std::move(*host);
+  }
+  return words;
+}
+
+// For text that is a short URL of this service, or a code after a slash.
+std::optional<LinkFilter> LinkFinder::by_short_url(LinkFilter filter, std::string_view text) const {
+  std::optional<std::string> path;
+  if (text.starts_with('/')) {
+    path = text.substr(1);
+  } else if (const auto url = targets_.parse(text);
+             url && (path = rules_.targets().own_path(*url))) {
+    const Result<std::string> domain = rules_.targets().domain(targets_.host_of(*url));
+    if (!domain || filter.domain.value_or(*domain) != *domain) return std::nullopt;
+    filter.domain = *domain;
+  }
+  const std::string code = percent::decode(path.value_or(""));
+  if (!url::could_be_code(code)) return std::nullopt;
+  filter.words.clear();
+  filter.codes = url::near_spellings(code, unicode_);
+  filter.codes.push_back(code);
+  return filter;
 }
 
 // Past the end of one owner's page, that owner's links are unknown, so the merged page ends too.
@@ -128,6 +184,8 @@ Result<account::Page<Link>> LinkFinder::merged(const std::vector<LinkFilter>& fi
         page.items.insert(page.items.end(), std::make_move_iterator(own.items.begin()),
                           std::make_move_iterator(own.items.end()));
     std::ranges::inplace_merge(page.items, middle, std::greater(), place_of);
+    const auto repeats = std::ranges::unique(page.items, {}, &Link::id);
+    page.items.erase(repeats.begin(), repeats.end());
     trim_page(page, limit, query.order, horizon);
     if (page.has_more) horizon = place_of(page.items.back());
   }

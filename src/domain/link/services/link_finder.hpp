@@ -47,6 +47,9 @@ class LinkFinder {
   Result<std::vector<std::string>> tags(const account::Actor& actor);
 
  private:
+  [[nodiscard]] std::vector<SearchWord> words_of(std::string_view text) const;
+  [[nodiscard]] std::optional<LinkFilter> by_short_url(LinkFilter filter,
+                                                       std::string_view text) const;
   // One for each owner, since the store's indexes keep each owner's links in order.
   Result<std::vector<LinkFilter>> filters_for(const account::Actor& actor,
                                               const LinkQuery& query) const;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "domain/base/ascii.hpp"
 #include "domain/link/fields/packed_options.hpp"
 #include "domain/link/fields/routing_checks.hpp"
+#include "domain/url/near_spellings.hpp"
 
 namespace tinyhop::link {
 
@@ -36,18 +38,31 @@ Result<void> LinkRules::check_together(const Link& link) {
 
 Result<url::Code> LinkRules::code(std::string_view input, const account::Actor& actor,
                                   const Link& link, Origin origin) const {
-  url::Code code = TRY(url::Code::parse(input, ports_.unicode).in("code"));
-  if (origin == Origin::import && actor.spans_owners) return code;
-  const LinkKey lower(ports_.unicode.lower(code.text()), link.key.domain());
-  if (lower.code() == code.text()) return code;
+  url::Code code = TRY(url::Code::parse(ascii::trim(input), ports_.unicode).in("code"));
+  for (const std::string& domain : ports_.targets.keys_of(std::string(link.key.domain()))) {
+    if (domain != link.key.domain() && TRY(ports_.codes.owner_of(LinkKey(code.text(), domain))))
+      return code_taken(code.text());
+  }
+  if (origin != Origin::import || !actor.spans_owners) TRY(check_letter_case(code, actor, link));
+  return code;
+}
 
-  const std::optional<AccountId> rival = TRY(ports_.codes.owner_of(lower));
-  // Links without an owner are strangers to each other.
-  if (!rival || (rival == link.owner.id && actor.acts_for(link.owner.id))) return code;
-  return Error{
-      Fault::code_taken,
-      "differs only in letter case from \"" + std::string(lower.code()) + "\", which is taken",
-      "code"};
+Result<void> LinkRules::check_letter_case(const url::Code& code, const account::Actor& actor,
+                                          const Link& link) const {
+  const std::string lower = ports_.unicode.lower(code.text());
+  for (const std::string& domain : ports_.targets.keys_of(std::string(link.key.domain()))) {
+    for (const std::string& spelling : {lower, url::in_any_case(lower)}) {
+      if (spelling == code.text()) continue;
+      const auto rival = TRY(ports_.codes.owner_of(LinkKey(spelling, domain)));
+      // Links without an owner are strangers to each other.
+      if (!rival || (rival == link.owner.id && actor.acts_for(link.owner.id))) continue;
+      // That this very code is taken is for the store to say, as the request may be a repeat.
+      if (TRY(ports_.codes.owner_of(LinkKey(code.text(), domain)))) return {};
+      return Error{Fault::code_taken, "differs only in letter case from a code that is taken",
+                   "code"};
+    }
+  }
+  return {};
 }
 
 Result<account::Owner> LinkRules::owner(std::string_view name, const account::Actor& actor) const {
@@ -67,6 +82,10 @@ Result<account::Owner> LinkRules::own_account(std::string_view name,
   account::Owner found = TRY(owner(name, actor));
   if (actor.acts_for(found.id)) return found;
   return Error{Fault::forbidden, "must be you or one of your teams", "owner"};
+}
+
+bool LinkRules::has_suspended_owner(const Link& link) const {
+  return ports_.filter.check(link.owner.id, link.target) == url::Restriction::suspended_owner;
 }
 
 Status LinkRules::status(const Link& link) const {

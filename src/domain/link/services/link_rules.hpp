@@ -15,8 +15,9 @@
 namespace tinyhop::link {
 
 // An import keeps what another shortener allowed: an expiry that has passed and, if an operator
-// runs it, codes that differ in letter case alone.
-enum class Origin { request, import };
+// runs it, codes that differ in letter case alone. The repeat of a request may have outlived its
+// expiry too.
+enum class Origin { request, repeat, import };
 
 // What each part of a link may be, whether it is being created or edited. A failure names the
 // field. Calls may block, and are safe from any thread.
@@ -57,12 +58,17 @@ class LinkRules {
   [[nodiscard]] Result<account::Owner> own_account(std::string_view name,
                                                    const account::Actor& actor) const;
 
+  [[nodiscard]] bool has_suspended_owner(const Link& link) const;
+
   [[nodiscard]] Status status(const Link& link) const;
 
   // False if it is known that no link has it.
   [[nodiscard]] bool may_occur(Status status) const;
 
  private:
+  [[nodiscard]] Result<void> check_letter_case(const url::Code& code, const account::Actor& actor,
+                                               const Link& link) const;
+
   Ports ports_;
 };
 

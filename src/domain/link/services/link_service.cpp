@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "domain/base/version.hpp"
 #include "domain/link/footprint.hpp"
 #include "domain/link/services/link_audit.hpp"
 
@@ -17,14 +18,25 @@ bool may_see(const account::Actor& actor, const Link& link) {
          (actor.managed_link == link.id && link.owner.id == AccountId::nobody);
 }
 
-// Or deleting and restoring a blocked link would lift the block.
-Result<void> set_state(Link& link, State state, const account::Actor& actor) {
-  if (link.state != state && (link.state == State::blocked || state == State::blocked) &&
-      !actor.spans_owners) {
-    return Error{Fault::forbidden, "only an admin can block a link, or change one that is blocked"};
+// A blocked link stays as the admin saw it. Its owner can only take it out of sight, and back.
+Result<void> check_block(const Link& before, const Link& after) {
+  if (!is_marked(before, State::blocked)) {
+    if (!is_marked(after, State::blocked)) return {};
+    return Error{Fault::forbidden, "only an admin can block a link"};
   }
-  link.state = state;
-  return {};
+  Link allowed = before;
+  mark(allowed, State::deleted, is_marked(after, State::deleted));
+  if (after == allowed) return {};
+  return Error{Fault::forbidden, "this link is blocked, so only an admin can change it"};
+}
+
+// A purge deletes too.
+auto removal(State state) {
+  return [state](Link& link) -> Result<void> {
+    mark(link, State::deleted, true);
+    mark(link, state, true);
+    return {};
+  };
 }
 
 Result<void> rename(Link& link, const url::Code& code) {
@@ -68,9 +80,12 @@ Result<Link> LinkService::find(const account::Actor& actor, const LinkKey& key) 
   const Result<std::string> domain = rules_.targets().domain(key.domain());
   if (!code) return no_such_link();
   // Deleted links can outlive their domain.
-  std::optional<Link> link = TRY(links_.find(LinkKey(*code, domain ? *domain : key.domain())));
-  if (!link || !may_see(actor, *link)) return no_such_link();
-  return std::move(*link);
+  for (const std::string& stored :
+       rules_.targets().keys_of(domain ? *domain : std::string(key.domain()), key.domain())) {
+    std::optional<Link> link = TRY(links_.find(LinkKey(*code, stored)));
+    if (link && may_see(actor, *link)) return std::move(*link);
+  }
+  return no_such_link();
 }
 
 // The patch is checked first, as that may read the store, and then applied to the link as it stands
@@ -87,49 +102,59 @@ Result<Link> LinkService::edit(const account::Actor& actor, const LinkKey& key,
   }
   const FieldValues values = TRY(rules_.fields(patch.fields, wanted, Origin::request));
 
-  return apply(actor, wanted, "link.edit", [&](Link& link) -> Result<void> {
-    const bool was_suspended = patch.owner && status(link) == Status::suspended;
-    if (patch.state) TRY(set_state(link, *patch.state, actor));
+  return apply(actor, wanted, [&](Link& link) -> Result<void> {
+    TRY(check_version("link", patch.version, link.version));
+    if (patch.undoes_state) mark(link, link.state, false);
+    for (const auto& [state, holds] : patch.states) mark(link, state, holds);
     if (code) TRY(rename(link, *code));
     if (patch.owner) link.owner = wanted.owner;
     if (patch.url) link.target = wanted.target;
-    // A link moved from a suspended owner would revive; one moved to it would stop, out of reach.
-    if (patch.owner && !actor.spans_owners &&
-        (was_suspended || status(link) == Status::suspended)) {
-      return Error{Fault::forbidden, "is suspended, so it cannot give or take links", "owner"};
-    }
     return set_fields(link, values);
   });
 }
 
 Result<void> LinkService::remove(const account::Actor& actor, const LinkKey& key) {
-  const Link seen = TRY(find(actor, key));
-  TRY(apply(actor, seen, "link.delete",
-            [&](Link& link) { return set_state(link, State::deleted, actor); }));
+  TRY(apply(actor, TRY(find(actor, key)), removal(State::deleted)));
   return {};
 }
 
 Result<void> LinkService::purge(const account::Actor& actor, const LinkKey& key) {
-  const Link seen = TRY(find(actor, key));
-  TRY(apply(actor, seen, "link.purge",
-            [&](Link& link) { return set_state(link, State::purged, actor); }));
+  TRY(apply(actor, TRY(find(actor, key)), removal(State::purged)));
   return {};
 }
 
-Result<Link> LinkService::apply(const account::Actor& actor, const Link& seen,
-                                std::string_view action, const Step& change) {
+Result<Link> LinkService::apply(const account::Actor& actor, const Link& seen, const Step& change) {
   TRY(charge_for_size(actor, seen));
   const LinkEdit edit = [&](Link& link) -> Result<std::optional<account::AuditEntry>> {
     if (!may_see(actor, link)) return no_such_link();  // It changed hands meanwhile.
     const Link before = link;
     TRY(change(link));
     if (link == before) return std::nullopt;
+    TRY(check_change(actor, before, link));
     std::string detail = link.state == State::purged ? "erased" : describe_changes(before, link);
-    return note_change(link, actor, clock_.now(), action, std::move(detail));
+    return note_change(link, actor, clock_.now(), action_of(before, link), std::move(detail));
   };
   std::vector<Link> changed = TRY(links_.modify({&seen.id, 1}, edit));
   if (changed.empty()) return no_such_link();
   return std::move(changed.front());
+}
+
+Result<void> LinkService::check_change(const account::Actor& actor, const Link& before,
+                                       const Link& after) const {
+  if (!actor.spans_owners) TRY(check_block(before, after));
+  if (before.owner.id != after.owner.id) {
+    // A link moved to a suspended owner would stop, and one moved from it would revive.
+    if (rules_.has_suspended_owner(after) ||
+        (!actor.spans_owners && rules_.has_suspended_owner(before))) {
+      return Error{Fault::forbidden, "is suspended, so it cannot give or take links", "owner"};
+    }
+  }
+  const bool is_restored = is_marked(before, State::deleted) && !is_marked(after, State::deleted);
+  if (is_restored && !rules_.targets().domain(after.key.domain())) {
+    return Error{Fault::conflict, "this link's domain, " + std::string(after.key.domain()) +
+                                      ", has been removed; an admin must add it again first"};
+  }
+  return {};
 }
 
 // However small the request, a change writes the whole link again, and queues it for webhooks.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,7 +16,9 @@ struct LinkPatch {
   std::optional<std::string> url{};
   std::optional<std::string> code{};
   std::optional<std::string> owner{};
-  std::optional<State> state{};  // `live` restores.
+  std::map<State, bool> states{};
+  bool undoes_state = false;              // The one that shows, whichever that is.
+  std::optional<std::int64_t> version{};  // The edit fails unless the link is at this.
   FieldInputs fields{};
 };
 
@@ -42,11 +45,14 @@ class LinkService {
   // Erases the link and its statistics for good. Its codes stay taken.
   Result<void> purge(const account::Actor& actor, const LinkKey& key);
 
+  // What only the link before and after can show to be wrong. It does not use the store.
+  [[nodiscard]] Result<void> check_change(const account::Actor& actor, const Link& before,
+                                          const Link& after) const;
+
  private:
   // Stores and audits whatever `change` alters.
   using Step = std::function<Result<void>(Link&)>;
-  Result<Link> apply(const account::Actor& actor, const Link& seen, std::string_view action,
-                     const Step& change);
+  Result<Link> apply(const account::Actor& actor, const Link& seen, const Step& change);
   Result<void> charge_for_size(const account::Actor& actor, const Link& link);
 
   LinkRepo& links_;

@@ -41,8 +41,8 @@ void RedirectHandler::handle(const Request& request, Exchange& exchange) {
   const std::string_view code = inner.path.substr(1);
   if (code.empty() && (request.method == Method::get || request.method == Method::head)) {
     const domains::Domain* domain = ports_.redirector.domain_of(request);
-    if (domain != nullptr && domain->root_url) {
-      return exchange.redirect(link::Options::usual_status, domain->root_url->url());
+    if (domain != nullptr && domain->root_target() != nullptr) {
+      return exchange.redirect(link::Options::usual_status, domain->root_target()->url());
     }
   }
   const bool is_preview = code.ends_with('+');

@@ -42,10 +42,8 @@ redirect::Decision Redirector::follow(const Request& request, const redirect::En
                                       Instant now, redirect::Admission admission) const {
   redirect::Visitor visitor{
       .is_posting = request.method == Method::post, .admission = admission, .query = request.query};
-  if (const domains::Domain* domain = domain_of(request);
-      domain != nullptr && domain->not_found_url) {
-    visitor.not_found_target = &*domain->not_found_url;
-  }
+  if (const domains::Domain* domain = domain_of(request))
+    visitor.not_found_target = domain->not_found_target();
   if (entry == nullptr) return redirect::decide(entry, visitor, now);
 
   visit::Hit hit = hit_of(request, *entry, now);

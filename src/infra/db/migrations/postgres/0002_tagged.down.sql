@@ -7,6 +7,12 @@ END
 $$;
 
 DROP FUNCTION tinyhop_admit;
+DROP TABLE outdated_links;
+ALTER TABLE links DROP COLUMN hidden_states;
+ALTER TABLE links DROP COLUMN version;
+ALTER TABLE domains DROP COLUMN version;
+DROP INDEX webhook_messages_by_link;
+ALTER TABLE webhook_messages DROP COLUMN link_id;
 ALTER TABLE webhook_messages DROP COLUMN owner_id;
 DROP INDEX visit_segments_set_aside;
 DROP INDEX visit_moves_by_state;

@@ -45,6 +45,18 @@ COMMENT ON TABLE link_targets        IS 'distributed by target_hash';
 COMMENT ON TABLE creation_keys       IS 'distributed by fingerprint';
 COMMENT ON TABLE audit_log           IS 'distributed by id';
 
+-- Links -------------------------------------------------------------------------------------------
+
+ALTER TABLE links ADD COLUMN hidden_states BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE links ADD COLUMN version BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE domains ADD COLUMN version BIGINT NOT NULL DEFAULT 1;
+
+CREATE TABLE outdated_links (link_id BIGINT PRIMARY KEY);
+INSERT INTO outdated_links
+  SELECT id FROM links
+  WHERE options IS NOT NULL OR aliases <> '' OR target LIKE '%!%%' ESCAPE '!'
+     OR (has_generated_code = 0 AND substr(words, 1, length(code)) <> code);
+
 -- Teams -------------------------------------------------------------------------------------------
 
 ALTER TABLE memberships ADD COLUMN added_by BIGINT NOT NULL DEFAULT 0;
@@ -62,3 +74,5 @@ CREATE INDEX visit_segments_set_aside ON visit_segments (day) WHERE part < 0;
 -- Webhooks ----------------------------------------------------------------------------------------
 
 ALTER TABLE webhook_messages ADD COLUMN owner_id BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE webhook_messages ADD COLUMN link_id BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX webhook_messages_by_link ON webhook_messages (link_id) WHERE link_id <> 0;

@@ -4,6 +4,12 @@ CREATE TEMPORARY TABLE stored (
 );
 INSERT INTO stored SELECT count(*) FROM (SELECT 1 FROM codes LIMIT 1);
 
+DROP TABLE outdated_links;
+ALTER TABLE links DROP COLUMN hidden_states;
+ALTER TABLE links DROP COLUMN version;
+ALTER TABLE domains DROP COLUMN version;
+DROP INDEX webhook_messages_by_link;
+ALTER TABLE webhook_messages DROP COLUMN link_id;
 ALTER TABLE webhook_messages DROP COLUMN owner_id;
 DROP INDEX visit_segments_set_aside;
 DROP INDEX visit_moves_by_state;

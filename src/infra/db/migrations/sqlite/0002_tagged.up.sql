@@ -25,6 +25,20 @@ DROP TABLE old_changes;
 -- Every commit that touches statistics first updates this column.
 ALTER TABLE visit_fold RENAME COLUMN done_through TO folded_through;
 
+-- Links -------------------------------------------------------------------------------------------
+
+-- A bit for each state that holds besides the one that shows.
+ALTER TABLE links ADD COLUMN hidden_states INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE links ADD COLUMN version INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE domains ADD COLUMN version INTEGER NOT NULL DEFAULT 1;
+
+-- Links whose `words`, or whose rows in `codes` for any letter case, the server has yet to work out.
+CREATE TABLE outdated_links (link_id INTEGER PRIMARY KEY) STRICT;
+INSERT INTO outdated_links
+  SELECT id FROM links
+  WHERE options IS NOT NULL OR aliases <> '' OR target LIKE '%!%%' ESCAPE '!'
+     OR (has_generated_code = 0 AND substr(words, 1, length(code)) <> code);
+
 -- Teams -------------------------------------------------------------------------------------------
 
 -- The user whose allowance of teams the membership counts against; 0 for an admin or if unknown.
@@ -47,3 +61,5 @@ CREATE INDEX visit_segments_set_aside ON visit_segments (day) WHERE part < 0;
 
 -- The owner of the link that it tells of, or 0. A full queue drops the messages of its largest owner.
 ALTER TABLE webhook_messages ADD COLUMN owner_id INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE webhook_messages ADD COLUMN link_id INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX webhook_messages_by_link ON webhook_messages (link_id) WHERE link_id <> 0;

@@ -1,5 +1,6 @@
 #include "infra/db/repos/link/db_domain_repo.hpp"
 
+#include "domain/base/version.hpp"
 #include "domain/link/link.hpp"
 #include "infra/db/repos/account/audit_table.hpp"
 
@@ -11,7 +12,7 @@ domains::Domain read_domain(const Row& row) {
     if (row.is_null(column)) return std::nullopt;
     return url::Target::trusted(row.get<std::string>(column));
   };
-  return {row.get<std::string>(0), target(1), target(2)};
+  return {row.get<std::string>(0), target(1), target(2), row.integer(3)};
 }
 
 Value url_or_null(const std::optional<url::Target>& target) {
@@ -22,25 +23,49 @@ Value url_or_null(const std::optional<url::Target>& target) {
 
 Result<std::vector<domains::Domain>> DbDomainRepo::all() {
   return database_.read([](Connection& sql) {
-    return sql.all("SELECT name, root_url, not_found_url FROM domains", {}, read_domain);
+    return sql.all("SELECT name, root_url, not_found_url, version FROM domains", {}, read_domain);
   });
 }
 
 Result<void> DbDomainRepo::put(const domains::Domain& domain, const account::AuditEntry& audit) {
-  return database_.admin().write([&](Transaction& transaction) {
-    transaction.sql.run(
-        R"(INSERT INTO domains (name, root_url, not_found_url) VALUES ($1, $2, $3)
+  return database_.admin().write([&](Transaction& transaction) -> Result<void> {
+    const std::int64_t stored = transaction.sql.run(
+        R"(INSERT INTO domains (name, root_url, not_found_url, version) VALUES ($1, $2, $3, $4)
            ON CONFLICT (name) DO UPDATE
-           SET root_url = excluded.root_url, not_found_url = excluded.not_found_url)",
-        {domain.name, url_or_null(domain.root_url), url_or_null(domain.not_found_url)});
+           SET root_url = excluded.root_url, not_found_url = excluded.not_found_url,
+               version = excluded.version
+           WHERE domains.version = excluded.version - 1)",
+        {domain.name, url_or_null(domain.root_url), url_or_null(domain.not_found_url),
+         domain.version});
+    if (stored == 0) return changed_meanwhile("domain");
     transaction.changes.push_back({Change::Topic::domain});
     append_audit(transaction, audit);
+    return {};
+  });
+}
+
+// In these queries, `domain <> ''` is the condition of the index `links_by_domain`.
+Result<bool> DbDomainRepo::has_links(std::string_view name) {
+  return database_.read([&](Connection& sql) {
+    return sql
+        .one("SELECT 1 FROM links WHERE domain <> '' AND domain = $1 LIMIT 1", {name},
+             first_column<bool>)
+        .has_value();
+  });
+}
+
+Result<std::optional<std::string>> DbDomainRepo::code_shared_with_default(std::string_view name) {
+  return database_.read([&](Connection& sql) {
+    return sql.one(R"(SELECT code FROM codes
+                      WHERE domain = '' AND target <> '' AND state <> $2
+                        AND code IN (SELECT code FROM links WHERE domain <> '' AND domain = $1)
+                      LIMIT 1)",
+                   {name, link::State::deleted}, first_column<std::string>);
   });
 }
 
 Result<void> DbDomainRepo::remove(std::string_view name, const account::AuditEntry& audit) {
   return database_.admin().write([&](Transaction& transaction) -> Result<void> {
-    // The first term is the condition of the index `links_by_domain`.
     const auto code = transaction.sql.one(
         "SELECT code FROM links WHERE domain <> '' AND domain = $1 AND state <> $2 LIMIT 1",
         {name, link::State::deleted}, first_column<std::string>);

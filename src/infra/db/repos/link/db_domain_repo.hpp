@@ -11,6 +11,8 @@ class DbDomainRepo final : public domains::DomainRepo {
 
   Result<std::vector<domains::Domain>> all() override;
   Result<void> put(const domains::Domain& domain, const account::AuditEntry& audit) override;
+  Result<bool> has_links(std::string_view name) override;
+  Result<std::optional<std::string>> code_shared_with_default(std::string_view name) override;
   Result<void> remove(std::string_view name, const account::AuditEntry& audit) override;
 
  private:

@@ -126,6 +126,31 @@ Result<std::vector<url::Code>> DbLinkRepo::release(std::span<const LinkId> ids) 
   });
 }
 
+Result<bool> DbLinkRepo::has_made(std::string_view fingerprint) {
+  return database_.read([&](Connection& sql) {
+    return sql
+        .one("SELECT 1 FROM creation_keys WHERE fingerprint = $1", {fingerprint},
+             first_column<bool>)
+        .has_value();
+  });
+}
+
+Result<bool> DbLinkRepo::refresh_outdated() {
+  constexpr std::int64_t links_per_step = 50;
+  const std::vector<LinkId> ids = TRY(database_.read([&](Connection& sql) {
+    return sql.all("SELECT link_id FROM outdated_links ORDER BY link_id LIMIT $1", {links_per_step},
+                   first_column<LinkId>);
+  }));
+  if (ids.empty()) return false;
+  return database_.write([&](Transaction& transaction) {
+    for (const LinkId id : ids) {
+      if (transaction.sql.run("DELETE FROM outdated_links WHERE link_id = $1", {id}) == 0) continue;
+      if (const auto link = load_locked(transaction.sql, id)) tables_.refresh(transaction, *link);
+    }
+    return true;
+  });
+}
+
 Result<bool> DbLinkRepo::forget_creations(Instant fingerprints_before, Instant marks_before) {
   constexpr std::int64_t rows_per_step = 1000;
   return database_.write([&](Transaction& transaction) {

@@ -23,6 +23,8 @@ class DbLinkRepo final : public link::LinkRepo {
   Result<std::vector<link::Link>> modify(std::span<const LinkId> ids,
                                          const link::LinkEdit& edit) override;
   Result<std::vector<url::Code>> release(std::span<const LinkId> ids) override;
+  Result<bool> has_made(std::string_view fingerprint) override;
+  Result<bool> refresh_outdated() override;
   Result<bool> forget_creations(Instant fingerprints_before, Instant marks_before) override;
 
  private:

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "domain/base/percent.hpp"
+#include <algorithm>
+#include <deque>
+#include <ranges>
+
 #include "infra/db/id_list.hpp"
 #include "infra/db/like_pattern.hpp"
 #include "infra/db/repos/link/link_page.hpp"
@@ -18,11 +21,14 @@ using link::Order;
 struct Query {
   std::string sql;
   Params params{};
+  std::deque<std::string> texts{};  // That parameters borrow.
 
   std::string bind(Value value) {
     params.push_back(value);
     return '$' + std::to_string(params.size());
   }
+
+  std::string bind_copy(std::string text) { return bind(texts.emplace_back(std::move(text))); }
 
   template <class... Args>
   void require(fmt::format_string<Args...> condition, Args&&... args) {
@@ -76,35 +82,39 @@ void require_domain(Query& query, const std::string& domain) {
   query.require("l.domain = {}", query.bind(domain));
 }
 
-// What a search for some text looks for. A target is ASCII, with other letters percent-encoded.
-struct Wanted {
-  Wanted(Connection& sql, const LinkFilter& filter) {
-    if (filter.text.empty()) return;
-    std::vector spellings{filter.text};
-    const auto is_kept = [](char c) { return ascii::is_ascii(c) && c != ' '; };
-    if (!std::ranges::all_of(filter.text, is_kept)) {
-      spellings.push_back(ascii::lower(percent::encode(filter.text, is_kept)));
-    }
-    in_words = like_pattern(spellings.front());
-    in_target = like_pattern(spellings.back());
-    // The index has everyone's links, so an owner's few are quicker read than looked up.
-    if (filter.owner && LinkTables::count(sql, *filter.owner) < TextIndex::most_candidates) return;
-    if (const auto ids = TextIndex::candidates(sql, spellings)) among.emplace(sql.engine(), *ids);
-  }
+std::vector<LinkId> links_with_codes(Connection& sql, const LinkFilter& filter) {
+  std::vector<Params> codes;
+  codes.reserve(filter.codes.size());
+  for (const std::string& code : filter.codes) codes.push_back({code});
+  std::vector<LinkId> links;
+  sql.run_each("SELECT link_id FROM codes WHERE code = $1", codes,
+               [&](std::size_t /*code*/, const Row& row) { links.push_back(row.get<LinkId>(0)); });
+  return links;
+}
 
-  std::string in_words;
-  std::string in_target;
-  std::optional<IdList> among;
-};
-
-void require_text(Query& query, const Wanted& wanted, Engine engine) {
-  if (wanted.among) {
-    query.require("l.id {}", wanted.among->holds(query.bind(wanted.among->value())));
+// A few links among which all that match are, if the index of codes or of text can name them.
+std::optional<std::vector<LinkId>> candidates_for(Connection& sql, const LinkFilter& filter) {
+  constexpr std::size_t most_lookups = 3;
+  if (!filter.codes.empty()) return links_with_codes(sql, filter);
+  if (filter.words.empty()) return std::nullopt;
+  // The index has everyone's links, so an owner's few are quicker read than looked up.
+  if (filter.owner && LinkTables::count(sql, *filter.owner) < TextIndex::most_candidates)
+    return std::nullopt;
+  std::vector<link::SearchWord> words = filter.words;
+  std::ranges::sort(words, std::greater(), [](const auto& word) { return word.text.size(); });
+  for (const auto& [text, in_target] : words | std::views::take(most_lookups)) {
+    const std::array spellings{text, in_target};
+    auto ids = TextIndex::candidates(sql, std::span(spellings).first(text == in_target ? 1 : 2));
+    if (ids) return ids;
   }
+  return std::nullopt;
+}
+
+void require_word(Query& query, const link::SearchWord& word, Engine engine) {
   const bool like_ignores_case = engine == Engine::sqlite;
   query.require(R"((l.words LIKE {} ESCAPE '\' OR l.target {} {} ESCAPE '\'))",
-                query.bind(wanted.in_words), like_ignores_case ? "LIKE" : "ILIKE",
-                query.bind(wanted.in_target));
+                query.bind_copy(like_pattern(word.text)), like_ignores_case ? "LIKE" : "ILIKE",
+                query.bind_copy(like_pattern(word.in_target)));
 }
 
 }  // namespace
@@ -117,8 +127,9 @@ Result<account::Page<link::Link>> DbLinkSearchRepo::list(const LinkFilter& filte
 account::Page<link::Link> DbLinkSearchRepo::list(Connection& sql, const LinkFilter& filter,
                                                  Order order, link::Cursor after,
                                                  std::size_t limit) const {
-  const Wanted wanted(sql, filter);
-  const Plan plan = plan_for(filter, order, filter.target || wanted.among);
+  std::optional<IdList> among;
+  if (const auto ids = candidates_for(sql, filter)) among.emplace(sql.engine(), *ids);
+  const Plan plan = plan_for(filter, order, filter.target || among);
   Query query{LinkTables::select(plan.from)};
   if (!plan.join.empty()) query.require("{}", plan.join);
   const std::string owner = filter.owner ? query.bind(*filter.owner) : "";
@@ -140,7 +151,8 @@ account::Page<link::Link> DbLinkSearchRepo::list(Connection& sql, const LinkFilt
                                AND g.created_at = l.created_at AND g.link_id = l.id))",
                   query.bind(filter.tag));
   }
-  if (!filter.text.empty()) require_text(query, wanted, sql.engine());
+  if (among) query.require("l.id {}", among->holds(query.bind(among->value())));
+  for (const link::SearchWord& word : filter.words) require_word(query, word, sql.engine());
 
   std::string_view columns = order == Order::newest ? plan.newest : "t.clicks, t.link_id";
   query.require("({}) < ({}, {})", columns, query.bind(after.rank), query.bind(after.id));

@@ -1,10 +1,14 @@
 #include "infra/db/repos/link/link_tables.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <map>
+#include <ranges>
 
 #include "domain/base/ascii.hpp"
 #include "domain/link/fields/packed_options.hpp"
+#include "domain/link/search_words.hpp"
+#include "domain/url/near_spellings.hpp"
 #include "infra/db/repos/visit/visit_tables.hpp"
 #include "infra/db/text_index.hpp"
 
@@ -25,9 +29,7 @@ class LinkRow {
         options_(link::pack_options(link.options)),
         tags_(ascii::join(link.tags, "\n")),
         aliases_(ascii::join(link.aliases, "\n")),
-        words_(unicode.lower(ascii::join(
-            std::array<std::string_view, 4>{link.key.code(), aliases_, link.title, tags_}, "\n"))) {
-  }
+        words_(link::search_words_of(link, unicode)) {}
 
   [[nodiscard]] Params params() const {
     return {link_.id,
@@ -44,7 +46,9 @@ class LinkRow {
             link_.title,
             words_,
             link_.target.url(),
-            blob_or_null(options_)};
+            blob_or_null(options_),
+            link_.hidden_states,
+            link_.version};
   }
 
   [[nodiscard]] bool has_new_text(Connection& sql) const {
@@ -79,19 +83,6 @@ class CodeRows {
  private:
   std::deque<std::string> options_;
 };
-
-void rewrite_codes(Transaction& transaction, const Link& link) {
-  const std::vector<link::LinkKey> keys = link.keys();
-  CodeRows codes;
-  for (const link::LinkKey& key : keys) {
-    codes.add(link, key.code());
-    transaction.changes.push_back({Change::Topic::link, key.text()});
-  }
-  transaction.sql.run_each(
-      R"(UPDATE codes SET owner_id = $4, state = $5, expires_at = $6, target = $7, options = $8
-         WHERE code = $1 AND domain = $2 AND link_id = $3)",
-      codes.rows);
-}
 
 std::vector<Params> tag_rows(std::span<const Link* const> links) {
   std::vector<Params> rows;
@@ -129,7 +120,7 @@ std::string LinkTables::select(std::string_view from) {
   return R"(SELECT l.id, l.code, l.domain, l.target, l.owner_id, a.name, a.is_team, l.state, l.title,
                    l.tags, l.aliases, l.has_generated_code, l.created_at, l.changed_at,
                    l.expires_at, t.clicks, t.last_visited_at, l.options, t.visits_used,
-                   t.last_used_at
+                   t.last_used_at, l.hidden_states, l.version
             FROM )" +
          std::string(from) + " LEFT JOIN accounts a ON a.id = l.owner_id WHERE t.link_id = l.id";
 }
@@ -140,6 +131,8 @@ Link LinkTables::read(const Row& row) {
           .target = url::Target::trusted(row.get<std::string>(3)),
           .owner = {row.get<AccountId>(4), row.get<std::string>(5), row.get<bool>(6)},
           .state = row.get<link::State>(7),
+          .hidden_states = static_cast<std::uint8_t>(row.integer(20)),
+          .version = row.integer(21),
           .title = row.get<std::string>(8),
           .tags = ascii::split(row.text(9), '\n'),
           .aliases = ascii::split(row.text(10), '\n'),
@@ -200,8 +193,9 @@ void LinkTables::insert(Transaction& transaction, std::span<const Link* const> l
   }
   sql.queue_inserts(
       R"(INSERT INTO links (id, code, domain, owner_id, state, has_generated_code, created_at,
-                            changed_at, expires_at, tags, aliases, title, words, target, options)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15))",
+                            changed_at, expires_at, tags, aliases, title, words, target, options,
+                            hidden_states, version)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17))",
       rows);
   sql.queue_inserts(
       R"(INSERT INTO link_totals (link_id, owner_id, visits_used, clicks, imported_clicks,
@@ -209,6 +203,7 @@ void LinkTables::insert(Transaction& transaction, std::span<const Link* const> l
          VALUES ($1, $2, $3, $4, $4, $5, $5))",
       totals);
   insert_tags(sql, links);
+  claim_caseless_codes(transaction, links);
   TextIndex::admit(sql, ids);
   for (const auto& [owner, gain] : gains) {
     count_links(transaction, owner, gain.links);
@@ -220,17 +215,8 @@ void LinkTables::insert(Transaction& transaction, std::span<const Link* const> l
 
 void LinkTables::update(Transaction& transaction, const Link& before, const Link& after) const {
   Connection& sql = transaction.sql;
-  const LinkRow row(after, unicode_);
-  if (row.has_new_text(sql)) {
-    TextIndex::withdraw(sql, after.id);
-    TextIndex::admit(sql, std::array{after.id});
-  }
-  sql.run(R"(UPDATE links
-             SET code = $2, domain = $3, owner_id = $4, state = $5, has_generated_code = $6,
-                 created_at = $7, changed_at = $8, expires_at = $9, tags = $10, aliases = $11,
-                 title = $12, words = $13, target = $14, options = $15
-             WHERE id = $1)",
-          row.params());
+  rewrite_row(sql, after);
+  if (after.key != before.key) claim_caseless_codes(transaction, std::array{&after});
   rewrite_codes(transaction, after);
   unindex(sql, before);
   insert_tags(sql, std::array{&after});
@@ -243,13 +229,19 @@ void LinkTables::update(Transaction& transaction, const Link& before, const Link
   }
 }
 
+void LinkTables::refresh(Transaction& transaction, const Link& link) const {
+  rewrite_row(transaction.sql, link);
+  claim_caseless_codes(transaction, std::array{&link});
+}
+
 void LinkTables::erase(Transaction& transaction, const Link& link) const {
   Connection& sql = transaction.sql;
   rewrite_codes(transaction, {.id = link.id,
                               .key = link.key,
                               .target = url::Target::trusted(""),
                               .state = link::State::purged,
-                              .aliases = link.aliases});
+                              .aliases = link.aliases,
+                              .has_generated_code = link.has_generated_code});
   unindex(sql, link);
   TextIndex::withdraw(sql, link.id);
   erase_visits(transaction, link.id);
@@ -257,6 +249,7 @@ void LinkTables::erase(Transaction& transaction, const Link& link) const {
   sql.run("DELETE FROM link_totals WHERE link_id = $1", {link.id});
   sql.run("DELETE FROM link_creators WHERE link_id = $1", {link.id});
   sql.run("DELETE FROM links WHERE id = $1", {link.id});
+  sql.run("DELETE FROM webhook_messages WHERE link_id = $1 AND link_id <> 0", {link.id});
   sql.run("UPDATE audit_log SET detail = '' WHERE link_id = $1 AND link_id <> 0", {link.id});
 }
 
@@ -278,6 +271,68 @@ std::int64_t LinkTables::hash_of(const url::Target& target) const {
 LinkId LinkTables::reuse_slot(const Link& link) const {
   if (link.key.domain().empty()) return LinkId::none;
   return LinkId{-1 - static_cast<std::int64_t>(hasher_.sha256(link.key.domain()).prefix() / 2)};
+}
+
+std::vector<std::string> LinkTables::caseless_codes_of(const Link& link) const {
+  std::vector<std::string> codes;
+  if (link.has_generated_code) return codes;
+  for (const link::LinkKey& key : link.keys()) {
+    const std::string lower = unicode_.lower(key.code());
+    if (lower != key.code()) codes.push_back(url::in_any_case(lower));
+  }
+  return codes;
+}
+
+void LinkTables::claim_caseless_codes(Transaction& transaction,
+                                      std::span<const Link* const> links) const {
+  std::deque<std::string> texts;
+  std::vector<LinkCode> codes;
+  for (const Link* link : links) {
+    for (std::string& code : caseless_codes_of(*link))
+      codes.push_back({link, texts.emplace_back(std::move(code))});
+  }
+  if (codes.empty()) return;
+  std::ranges::sort(codes, {}, &LinkCode::code);
+  const std::vector<std::int64_t> claimed = claim_codes(transaction, codes);
+  for (const auto& [wanted, won] : std::views::zip(codes, claimed)) {
+    if (won != 0) continue;
+    const link::LinkKey key(wanted.code, wanted.link->key.domain());
+    transaction.sql.run(
+        R"(UPDATE codes SET link_id = 0, owner_id = CASE WHEN owner_id = $4 THEN owner_id ELSE 0 END
+           WHERE code = $1 AND domain = $2 AND link_id <> $3)",
+        {key.code(), key.domain(), wanted.link->id, wanted.link->owner.id});
+    transaction.changes.push_back({Change::Topic::link, key.text()});
+  }
+}
+
+void LinkTables::rewrite_row(Connection& sql, const Link& link) const {
+  const LinkRow row(link, unicode_);
+  if (row.has_new_text(sql)) {
+    TextIndex::withdraw(sql, link.id);
+    TextIndex::admit(sql, std::array{link.id});
+  }
+  sql.run(R"(UPDATE links
+             SET code = $2, domain = $3, owner_id = $4, state = $5, has_generated_code = $6,
+                 created_at = $7, changed_at = $8, expires_at = $9, tags = $10, aliases = $11,
+                 title = $12, words = $13, target = $14, options = $15, hidden_states = $16,
+                 version = $17
+             WHERE id = $1)",
+          row.params());
+}
+
+void LinkTables::rewrite_codes(Transaction& transaction, const Link& link) const {
+  std::vector<link::LinkKey> keys = link.keys();
+  for (const std::string& code : caseless_codes_of(link))
+    keys.emplace_back(code, link.key.domain());
+  CodeRows codes;
+  for (const link::LinkKey& key : keys) {
+    codes.add(link, key.code());
+    transaction.changes.push_back({Change::Topic::link, key.text()});
+  }
+  transaction.sql.run_each(
+      R"(UPDATE codes SET owner_id = $4, state = $5, expires_at = $6, target = $7, options = $8
+         WHERE code = $1 AND domain = $2 AND link_id = $3)",
+      codes.rows);
 }
 
 void LinkTables::unindex(Connection& sql, const Link& link) const {

@@ -20,6 +20,8 @@ struct LinkCode {
 // How a link is laid out in rows. `links` holds the truth; `codes`, `link_tags` and `link_targets`
 // are derived from it, each ordered for one kind of question, and change in the same transaction.
 // The row of an alias in `codes` has no target or options, which may be large and are in `links`.
+// A chosen code with capitals has such a row under `url::in_any_case` too. If codes of several
+// links come to the same, that row names no link.
 class LinkTables {
  public:
   LinkTables(const Hasher& hasher, const url::Unicode& unicode)
@@ -44,6 +46,9 @@ class LinkTables {
   // Its code must have been claimed.
   void update(Transaction& transaction, const link::Link& before, const link::Link& after) const;
 
+  // Brings what the link is found by up to date, after a migration.
+  void refresh(Transaction& transaction, const link::Link& link) const;
+
   // Leaves its codes, leading nowhere.
   void erase(Transaction& transaction, const link::Link& link) const;
 
@@ -57,6 +62,11 @@ class LinkTables {
   [[nodiscard]] LinkId reuse_slot(const link::Link& link) const;
 
  private:
+  [[nodiscard]] std::vector<std::string> caseless_codes_of(const link::Link& link) const;
+  void claim_caseless_codes(Transaction& transaction,
+                            std::span<const link::Link* const> links) const;
+  void rewrite_row(Connection& sql, const link::Link& link) const;
+  void rewrite_codes(Transaction& transaction, const link::Link& link) const;
   void unindex(Connection& sql, const link::Link& link) const;
 
   const Hasher& hasher_;

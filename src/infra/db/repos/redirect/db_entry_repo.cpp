@@ -73,7 +73,8 @@ struct EntryLookup {
     Positions aliases;
     std::vector<Params> sets;
     for (std::size_t at = 0; at < entries.size(); ++at) {
-      const EntryPtr& entry = entries[at];
+      EntryPtr& entry = entries[at];
+      if (entry && entry->link == LinkId::none) entry = nullptr;  // Several codes fit its spelling.
       if (!entry || !entry->target.url().empty() || entry->state == link::State::purged) continue;
       aliases.push_back(at);
       sets.push_back({entry->link});

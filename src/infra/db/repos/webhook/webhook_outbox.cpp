@@ -35,10 +35,11 @@ void insert_messages(Connection& sql, std::int64_t webhook, std::span<const Even
                      Instant now) {
   std::vector<Params> rows;
   rows.reserve(bodies.size());
-  for (const auto& [text, owner] : bodies) rows.push_back({webhook, now, owner, text.size(), text});
+  for (const auto& [text, owner, link] : bodies)
+    rows.push_back({webhook, now, owner, link, text.size(), text});
   sql.run_each(
-      R"(INSERT INTO webhook_messages (webhook_id, created_at, due_at, owner_id, size, body)
-                  VALUES ($1, $2, $2, $3, $4, $5))",
+      R"(INSERT INTO webhook_messages (webhook_id, created_at, due_at, owner_id, link_id, size, body)
+         VALUES ($1, $2, $2, $3, $4, $5, $6))",
       rows);
 }
 

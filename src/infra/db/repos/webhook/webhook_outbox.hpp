@@ -14,6 +14,7 @@ namespace tinyhop::db {
 struct EventBody {
   std::string text;
   AccountId owner = AccountId::nobody;  // Whose share of a queue it takes.
+  LinkId link = LinkId::none;           // Whose purge takes it out of the queue.
 };
 
 // Queues events in the transaction that they tell of, so that both are kept or neither is. It knows

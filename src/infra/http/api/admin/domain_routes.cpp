@@ -1,5 +1,7 @@
 #include "infra/http/api/admin/domain_routes.hpp"
 
+#include <limits>
+
 #include "infra/http/routing/replies.hpp"
 #include "infra/http/routing/request_fields.hpp"
 #include "infra/json/domains.hpp"
@@ -14,6 +16,7 @@ Result<domains::DomainPatch> domain_patch_of(const Fields& fields) {
   if (fields.has("not_found_url")) {
     patch.not_found_url = TRY(fields.text("not_found_url")).value_or("");
   }
+  patch.version = TRY(fields.integer("version", 0, std::numeric_limits<std::int64_t>::max()));
   return patch;
 }
 
@@ -40,7 +43,7 @@ struct DomainHandlers {
   }
 
   Result<Response> edit(const Call& call) const {
-    const Fields fields = TRY(body_fields(call.request, {"root_url", "not_found_url"}));
+    const Fields fields = TRY(body_fields(call.request, {"root_url", "not_found_url", "version"}));
     const domains::DomainPatch patch = TRY(domain_patch_of(fields));
     const domains::Domain domain = TRY(admin.edit(call.actor, call.captures.at(0), patch));
     return json_reply(json::of_domain(domain, base_url));

@@ -1,5 +1,6 @@
 #include "infra/http/api/links/link_routes.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "infra/http/api/links/addressed_link.hpp"
@@ -53,11 +54,13 @@ Result<link::LinkQuery> link_query_of(const Request& request) {
 }
 
 Result<link::LinkPatch> link_patch_of(const Request& request) {
-  static const auto known = json::with_link_fields({"url", "code", "owner", "status"});
+  static const Fields::NameList own{"url",      "code",    "owner",   "status",
+                                    "disabled", "blocked", "deleted", "version"};
+  static const auto known = json::with_link_fields(own);
   const Fields fields = TRY(body_fields(request, known));
-  for (const char* name : {"url", "code", "owner", "status"}) {
+  for (const std::string_view name : own) {
     if (fields.has(name) && fields.json(name) == nullptr) {
-      return Error{Fault::invalid, "cannot be cleared", name};
+      return Error{Fault::invalid, "cannot be cleared", std::string(name)};
     }
   }
   link::LinkPatch patch;
@@ -66,8 +69,13 @@ Result<link::LinkPatch> link_patch_of(const Request& request) {
   patch.owner = TRY(fields.text("owner"));
   constexpr std::array<std::string_view, 3> states{"active", "disabled", "blocked"};
   if (const auto state = TRY(fields.choice("status", states))) {
-    patch.state = static_cast<link::State>(*state);
+    patch.undoes_state = static_cast<link::State>(*state) == link::State::live;
+    if (!patch.undoes_state) patch.states[static_cast<link::State>(*state)] = true;
   }
+  for (const auto& [state, name] : link::settable_states) {
+    if (const auto holds = TRY(fields.flag(name))) patch.states[state] = *holds;
+  }
+  patch.version = TRY(fields.integer("version", 0, std::numeric_limits<std::int64_t>::max()));
   patch.fields = TRY(json::field_inputs_of(fields));
   return patch;
 }
