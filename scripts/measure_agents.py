@@ -56,7 +56,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         program = f"{folder}/classify"
-        build = ["g++", "-std=c++20", f"-I{SOURCES}", "-o", program, "-xc++", "-"]
+        build = ["g++", "-std=c++23", f"-I{SOURCES}", "-o", program, "-xc++", "-"]
         subprocess.run(build, input=CLASSIFIER, text=True, check=True)
         for name, are_bots, distinct in samples(options.node_modules, options.uap_tests):
             agents = sorted(distinct)

@@ -98,10 +98,10 @@ class CachedActors : public ::testing::Test {
   // Whether the store had to be asked. `meanwhile` runs while it is.
   bool misses(std::size_t credential, const std::function<void()>& meanwhile = [] {}) {
     bool asked = false;
-    const auto admit = [&]() -> Result<Admission> {
+    const auto admit = [&]() -> Result<KnownActor> {
       asked = true;
       meanwhile();
-      return Admission{{.name = std::to_string(credential)}, valid_until};
+      return KnownActor{{.name = std::to_string(credential)}, valid_until};
     };
     const Actor actor = must(cache.get(hasher.sha256(std::to_string(credential)), admit));
     EXPECT_EQ(actor.name, std::to_string(credential));
@@ -146,7 +146,7 @@ TEST_F(CachedActors, LeaveOutWhatWasReadBeforeAChange) {
 }
 
 TEST_F(CachedActors, LeaveOutFailures) {
-  const auto outage = []() -> Result<Admission> { return Error{Fault::unavailable, "down"}; };
+  const auto outage = []() -> Result<KnownActor> { return Error{Fault::unavailable, "down"}; };
   EXPECT_TRUE(cache.get(hasher.sha256("1"), outage).is(Fault::unavailable));
   EXPECT_TRUE(misses(1));
 }

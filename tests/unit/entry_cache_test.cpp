@@ -54,7 +54,7 @@ class EntryCacheTest : public ::testing::Test {
  protected:
   // The target, or the failure's message.
   std::string follow(std::string_view code) {
-    const Result<EntryPtr> entry = service.reveal({code});
+    const Result<EntryPtr> entry = resolver.reveal({code});
     return entry ? (*entry)->target.url() : entry.error().detail;
   }
 
@@ -70,7 +70,7 @@ class EntryCacheTest : public ::testing::Test {
   text::LibraryUnicode unicode;
   MemoryEntries source;
   CachedEntryRepo cache{source, clock, {.size = 1 << 20, .ttl = 5min, .negative_ttl = 10s}};
-  Resolver service{cache, unicode, clock};
+  Resolver resolver{cache, unicode, clock};
 };
 
 TEST_F(EntryCacheTest, ReadsOnceUntilTheTtl) {
@@ -172,9 +172,9 @@ TEST_F(EntryCacheTest, RequestsThatArriveTogetherShareOneQuery) {
   change("b", entry_to("two"));
   std::vector<Typed> typed(1000, {"a"});
   typed[500] = {"b"};
-  const auto routes = service.find_all(typed);
-  EXPECT_EQ(testing::must(routes[500])->target.url(), "two");
-  EXPECT_EQ(testing::must(routes[999])->target.url(), "one");
+  const auto entries = resolver.find_all(typed);
+  EXPECT_EQ(testing::must(entries[500])->target.url(), "two");
+  EXPECT_EQ(testing::must(entries[999])->target.url(), "one");
   EXPECT_EQ(source.queries, 1);
   EXPECT_EQ(source.keys_asked, 2);
 }
@@ -193,7 +193,7 @@ TEST_F(EntryCacheTest, ACachedRedirectAllocatesNothing) {
   change(code, entry_to(std::string(100, 'x')));
   follow(code);
   const auto before = testing::allocations_on_this_thread();
-  const bool found = static_cast<bool>(service.peek({code}).value());
+  const bool found = static_cast<bool>(resolver.peek({code}).value());
   EXPECT_EQ(testing::allocations_on_this_thread(), before);
   EXPECT_TRUE(found);
 }

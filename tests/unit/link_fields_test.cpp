@@ -5,7 +5,9 @@
 #include "domain/base/percent.hpp"
 #include "domain/link/fields/fields.hpp"
 #include "domain/link/fields/packed_options.hpp"
+#include "domain/link/footprint.hpp"
 #include "domain/link/services/link_audit.hpp"
+#include "domain/redirect/compact_options.hpp"
 #include "infra/crypto/argon2.hpp"
 #include "infra/text/library_unicode.hpp"
 #include "support/link_options.hpp"
@@ -79,6 +81,24 @@ TEST(LinkFields, AreEachSetStoredAuditedAndClearedAlone) {
     EXPECT_EQ(link, blank_link());
   }
   EXPECT_EQ(all, full);
+}
+
+TEST(LinkFields, ReachTheRedirectIfEssentialAndCountTowardsALinksSize) {
+  const Link full = link_with_every_field();
+  for (const Field& field : fields()) {
+    SCOPED_TRACE(field.name);
+    Link link = blank_link();
+    field.set(link, field.get(full));
+    if (field.option() != nullptr && field.option()->tag.if_unknown == option_tag::essential) {
+      EXPECT_FALSE(redirect::CompactOptions(link.options).terms() == redirect::Terms());
+    }
+    const bool has_fixed_size = std::visit(
+        []<class Value>(const Value& /*value*/) {
+          return std::is_trivially_copyable_v<Value> || std::same_as<Value, PasswordHash>;
+        },
+        field.get(link));
+    EXPECT_EQ(footprint_of(link) == footprint_of(blank_link()), has_fixed_size);
+  }
 }
 
 TEST(LinkFields, GiveUpEveryTargetToBeChecked) {

@@ -36,7 +36,7 @@ Service::Service(Links& links, Visits& visits, http::TrustedProxies proxies,
       return links_.replicated_entries.advance();
     });
   }
-  jobs_.emplace_back("screen", 1s, core_.log,
+  jobs_.emplace_back("ban filter", 1s, core_.log,
                      [this](const auto& /*stop*/) { return links_.abuse->refresh(); });
   jobs_.emplace_back("domains", 1s, core_.log,
                      [this](const auto& /*stop*/) { return links_.domains.refresh(); });

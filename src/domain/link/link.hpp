@@ -28,7 +28,7 @@ enum class State {
   purged = 5,   // Only the codes are left.
 };
 
-// What a link does at one moment: its state, its options and the filter taken together.
+// What a link does at one moment: its state, its options and the target filter taken together.
 enum class Status {
   active,
   expired,

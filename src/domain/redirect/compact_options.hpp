@@ -21,6 +21,8 @@ struct Terms {
   bool forward_query = false;
   std::string_view rules{};  // Lists for link::RoutingView.
   std::string_view variants{};
+
+  friend bool operator==(const Terms&, const Terms&) = default;
 };
 
 // Options as the caches hold them: packed, so that a link with five rules takes a few hundred

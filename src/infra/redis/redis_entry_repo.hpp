@@ -8,7 +8,7 @@ namespace tinyhop::redis {
 // Entries that the whole fleet shares. Whatever Redis cannot answer, `source` does.
 //
 // The first instance to miss an entry takes a lease on its key, and the others wait for it, up to
-// the client's timeout. A entry is stored only while its lease stands.
+// the client's timeout. An entry is stored only while its lease stands.
 class RedisEntryRepo final : public redirect::EntryRepo {
  public:
   struct Ports {

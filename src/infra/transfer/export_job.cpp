@@ -68,7 +68,10 @@ Result<std::string> ExportJob::next() {
   const std::vector<link::Link> links = TRY(exporter_.next());
   std::string text;
   if (format_ == ExportFormat::jsonl) {
-    for (const link::Link& link : links) append_json(text, link);
+    for (const link::Link& link : links) {
+      append_json(text, link);
+      pacer_.rest();
+    }
     return text;
   }
   if (!std::exchange(has_started_, true)) {
@@ -79,7 +82,7 @@ Result<std::string> ExportJob::next() {
   return text;
 }
 
-void ExportJob::append_csv(std::string& text, std::span<const link::Link> links) const {
+void ExportJob::append_csv(std::string& text, std::span<const link::Link> links) {
   Record record;
   for (const link::Link& link : links) {
     record[Field::code] = link.key.code();
@@ -101,6 +104,7 @@ void ExportJob::append_csv(std::string& text, std::span<const link::Link> links)
       record[column_for(field)] = field_cell(field, link, is_plain);
     }
     append_row(text, [&](Field column) { return std::string_view(record[column]); });
+    pacer_.rest();
   }
 }
 

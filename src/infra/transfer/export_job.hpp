@@ -25,7 +25,7 @@ class ExportJob {
   Result<std::string> next();
 
  private:
-  void append_csv(std::string& text, std::span<const link::Link> links) const;
+  void append_csv(std::string& text, std::span<const link::Link> links);
   void append_json(std::string& text, const link::Link& link) const;
 
   Exporter exporter_;

@@ -18,7 +18,7 @@ AccountId ActorCache::user_of(const Digest& credential) {
   return found == entries_.end() ? AccountId::nobody : found->second.admission.actor.id;
 }
 
-void ActorCache::keep(const Digest& credential, const Admission& admission, const Lookup& miss) {
+void ActorCache::keep(const Digest& credential, const KnownActor& admission, const Lookup& miss) {
   const std::scoped_lock lock(mutex_);
   if (miss.generation != generation_) return;
   if (entries_.size() >= capacity) entries_.clear();

@@ -12,7 +12,7 @@
 namespace tinyhop::account {
 
 // What a credential was found to be good for.
-struct Admission {
+struct KnownActor {
   Actor actor;
   Instant until = Instant::max();
 };
@@ -29,11 +29,11 @@ class ActorCache final : public ChangeListener {
 
   explicit ActorCache(const Clock& clock) : clock_(clock) {}
 
-  // On a miss, calls `admit()` for a Result<Admission>, without holding the lock.
+  // On a miss, calls `admit()` for a Result<KnownActor>, without holding the lock.
   Result<Actor> get(const Digest& credential, auto admit) {
     Lookup lookup = look_up(credential);
     if (lookup.actor) return std::move(*lookup.actor);
-    Admission admission = TRY(admit());
+    KnownActor admission = TRY(admit());
     keep(credential, admission, lookup);
     return std::move(admission.actor);
   }
@@ -51,7 +51,7 @@ class ActorCache final : public ChangeListener {
   };
 
   struct Entry {
-    Admission admission;
+    KnownActor admission;
     Tick stale_at;
   };
 
@@ -60,7 +60,7 @@ class ActorCache final : public ChangeListener {
   };
 
   Lookup look_up(const Digest& credential);
-  void keep(const Digest& credential, const Admission& admission, const Lookup& miss);
+  void keep(const Digest& credential, const KnownActor& admission, const Lookup& miss);
 
   const Clock& clock_;
 

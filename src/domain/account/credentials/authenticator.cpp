@@ -81,7 +81,7 @@ Result<Actor> Authenticator::admit_manage_token(std::string_view token) const {
   return Actor{.managed_link = *link};
 }
 
-Result<Admission> Authenticator::admit_key(const Digest& hash) const {
+Result<KnownActor> Authenticator::admit_key(const Digest& hash) const {
   const auto key = TRY(parts_.keys.find(hash));
   std::optional<Account> user;
   if (key) user = TRY(parts_.accounts.find(key->user));
@@ -90,10 +90,10 @@ Result<Admission> Authenticator::admit_key(const Digest& hash) const {
   Actor actor = TRY(actor_of(*user));
   actor.key_id = key->id;
   actor.read_only = key->read_only;
-  return Admission{std::move(actor)};
+  return KnownActor{std::move(actor)};
 }
 
-Result<Admission> Authenticator::admit_token(std::string_view token) const {
+Result<KnownActor> Authenticator::admit_token(std::string_view token) const {
   const std::optional<Claims> claims = signer_.read(token);
   if (!claims) return turned_away("the credential is neither an API key nor this listener's token");
   if (parts_.clock.now() >= claims->expires_at) {
@@ -107,7 +107,7 @@ Result<Admission> Authenticator::admit_token(std::string_view token) const {
     return turned_away("the token was ended by a change to the account; sign in again");
   }
   Actor actor = TRY(actor_of(*user));
-  return Admission{std::move(actor), claims->expires_at};
+  return KnownActor{std::move(actor), claims->expires_at};
 }
 
 Result<Actor> Authenticator::actor_of(const Account& user) const {

@@ -70,8 +70,8 @@ class Authenticator {
   [[nodiscard]] bool admits_public_admin(bool is_admin) const;
   [[nodiscard]] std::string admin_proof_of(const Claims& claims) const;
   Result<Actor> admit_manage_token(std::string_view token) const;
-  Result<Admission> admit_key(const Digest& hash) const;
-  Result<Admission> admit_token(std::string_view token) const;
+  Result<KnownActor> admit_key(const Digest& hash) const;
+  Result<KnownActor> admit_token(std::string_view token) const;
   Result<Actor> actor_of(const Account& user) const;
   [[nodiscard]] std::optional<std::string> objection_to(const Account& user) const;
 

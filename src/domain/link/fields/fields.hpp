@@ -11,7 +11,7 @@
 #include "domain/link/link.hpp"
 
 // The table of a link's fields. Creating, editing, the audit log, reuse, idempotency, bans, JSON,
-// CSV, command options and storage all walk it, so none of them can miss a field.
+// CSV, command options and the storing of options all walk it, so none of them can miss a field.
 //
 // A link's URL, code, domain, owner and state are not in it. They cannot be cleared, and each has
 // rules of its own about who may change it.

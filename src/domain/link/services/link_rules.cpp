@@ -22,7 +22,8 @@ Result<FieldValues> LinkRules::fields(const FieldInputs& inputs, const Link& lin
 }
 
 Result<void> LinkRules::check_together(const Link& link) {
-  constexpr std::size_t room_for_tags = 1024;  // Which options that an earlier version took lacked.
+  constexpr std::size_t room_for_tags =
+      1024;  // Options that 0.1 took had no tags, and must still fit.
   const Options& options = link.options;
   if (!options.unreadable.empty()) return {};
   if (options.starts_at && link.expires_at && *link.expires_at <= *options.starts_at) {

@@ -39,7 +39,7 @@ class ReplicatedEntryRepo final : public redirect::EntryRepo, public ChangeListe
     std::optional<ChangeFeed::Place> end;  // At or after all of them.
   };
 
-  // A entry for each key, null unless a replica has given one that can be believed.
+  // An entry for each key, null unless a replica has given one that can be believed.
   std::vector<redirect::EntryPtr> find_on_replicas(std::span<const link::LinkKey> keys);
 
   redirect::EntryRepo& primary_entries_;
