@@ -4,6 +4,7 @@
 #include <random>
 #include <set>
 
+#include "domain/base/ascii.hpp"
 #include "domain/limit/policy.hpp"
 #include "domain/link/services/link_cleaner.hpp"
 #include "domain/link/services/link_creator.hpp"

@@ -6,6 +6,7 @@
 #include <deque>
 #include <ranges>
 
+#include "domain/base/ascii.hpp"
 #include "infra/db/id_list.hpp"
 #include "infra/db/like_pattern.hpp"
 #include "infra/db/repos/link/link_page.hpp"
