@@ -19,9 +19,17 @@ def codes(user, path="/api/v1/links", **params):
 
 def test_a_patch_changes_only_its_fields_and_null_clears(ana):
     link = ana.shorten(URL, code="x", title="T", tags=["a"], expires_at="2999-01-01T00:00:00Z")
-    assert ana.patch(link_path("x"), {"title": "U"}).expect(200) == link | {"title": "U"}
+    assert ana.patch(link_path("x"), {"title": "U"}).expect(200) == link | {
+        "title": "U",
+        "version": 2,
+    }
     cleared = ana.patch(link_path("x"), {"title": None, "tags": None, "expires_at": None})
-    assert cleared.expect(200) == link | {"title": None, "tags": [], "expires_at": None}
+    assert cleared.expect(200) == link | {
+        "title": None,
+        "tags": [],
+        "expires_at": None,
+        "version": 3,
+    }
     for fields in {"url": None}, {"url": "data:,x"}, {"status": "gone"}, {"clicks": 9}:
         ana.patch(link_path("x"), fields | {"title": "Lost"}).expect(422)
     assert ana.get(link_path("x")).json == cleared.json
@@ -207,7 +215,7 @@ def test_an_admin_manages_everyones_links_and_a_block_holds(ana, bob, admin):
     admin.patch(ADMIN + "/a", {"status": "blocked"}).expect(200)
     ana.visit("a").expect(410)
     ana.patch(link_path("a"), {"status": "active"}).expect(403)
-    ana.delete("/a").expect(403)
+    ana.delete("/a?purge=true").expect(403)
     admin.patch(ADMIN + "/a", {"status": "active"}).expect(200)
     ana.visit("a").expect(302)
     moved = admin.post("/api/v1/admin/transfers", {"from": "ana", "to": "bob"}).expect(200)

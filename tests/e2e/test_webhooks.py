@@ -79,7 +79,7 @@ def test_a_links_life_arrives_signed(server, ana, admin, receiver):
     assert [(event["type"], event["data"]) for event in receiver.accepted()] == [
         ("link.created", created),
         ("link.updated", edited),
-        ("link.deleted", edited | {"status": "deleted"}),
+        ("link.deleted", edited | {"status": "deleted", "deleted": True, "version": 3}),
     ]
     key = base64.b64decode(secret.removeprefix("whsec_"), validate=True)
     for _, _, headers, body in receiver.requests:

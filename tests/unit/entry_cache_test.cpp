@@ -95,10 +95,10 @@ TEST_F(EntryCacheTest, AnEntryLapsesAtTheLinksExpiry) {
 
 TEST_F(EntryCacheTest, AMissIsRememberedBrieflyOrUntilTheCodeIsCreated) {
   for (int visit = 0; visit < 3; ++visit) EXPECT_EQ(follow("a"), "there is no such link");
-  EXPECT_EQ(source.queries, 1);
+  EXPECT_EQ(source.queries, 2);  // The code, and then its near spellings.
   clock.advance(10s);
   follow("a");
-  EXPECT_EQ(source.queries, 2);
+  EXPECT_EQ(source.queries, 4);
   change("a", entry_to("one"));
   EXPECT_EQ(follow("a"), "one");
 }
