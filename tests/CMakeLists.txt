@@ -21,3 +21,7 @@ endfunction()
 add_suite(unit)
 add_suite(contract)
 add_run(contract_postgres /usr/bin/python3 tests/e2e/postgres.py $<TARGET_FILE:contract_tests>)
+
+# A case of their property test is a whole database. The deep tier tries more.
+set_tests_properties(contract contract_postgres PROPERTIES
+                     ENVIRONMENT_MODIFICATION "RC_PARAMS=string_prepend:max_success=15 ")
