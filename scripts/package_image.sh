@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: package_image.sh BUILD_FOLDER OUTPUT_FOLDER
 # Makes the whole root file system of the container image from a finished build: the binary, the
-# libraries that it loads, time zones and root certificates. It has no shell.
+# libraries that it loads, text encodings, time zones and root certificates. It has no shell.
 set -euo pipefail
 umask 022
 
@@ -30,6 +30,10 @@ mapfile -t libraries < <(ldd "$binary" | grep -vF "$(ls usr/lib/tinyhop)" | grep
 cp --parents --dereference "${libraries[@]}" /etc/ssl/certs/ca-certificates.crt \
   /usr/share/common-licenses/GPL-3 .
 tar -C / -c --exclude={posix,right,localtime} usr/share/zoneinfo | tar -x
+# iconv loads a module for each encoding. These are the ones that the Import screen offers.
+gconv=$(dirname "$(realpath "$(ldd "$binary" | grep -o '/[^ ]*/libc\.so[^ ]*')")")/gconv
+cp --parents --recursive "$gconv"/gconv-modules* \
+  "$gconv"/{UTF-16,CP125?,CP932,GBK,BIG5,UHC,MACINTOSH,ISO8859-1,ISO8859-15}.so .
 
 # For each package that a file came from: its licence, and its version where scanners look for it.
 mkdir -p var/lib/dpkg/status.d

@@ -327,10 +327,13 @@ paths:
           application/json:
             schema:
               type: object
-              required: [from, to]
+              required: [to]
               additionalProperties: false
               properties:
-                from: { type: string }
+                from: { type: string, description: Required without `ownerless`. }
+                ownerless:
+                  type: boolean
+                  description: Move the links that have no owner, anonymous ones included.
                 to: { type: string }
       responses:
         "200":

@@ -56,8 +56,16 @@ paths:
           application/json:
             schema: {$ref: "#/components/schemas/OneTimeToken"}
       responses:
-        "204":
+        "200":
           description: It can be used.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [has_ownerless_links]
+                additionalProperties: false
+                properties:
+                  has_ownerless_links: {type: boolean, description: The first admin can adopt them.}
         "400": *problem
         "403": *problem
         "410": *problem
@@ -77,7 +85,18 @@ paths:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/InvitationRedemption"}
+            schema:
+              type: object
+              required: [token, username, password]
+              additionalProperties: false
+              properties:
+                token: {type: string}
+                username: {type: string}
+                password: {type: string}
+                adopt_links:
+                  type: boolean
+                  default: false
+                  description: Give the admin every link that has no owner.
       responses:
         "201":
           description: The admin. The response sets the session's cookie.

@@ -4,7 +4,7 @@ paths:
       operationId: importLinks
       summary: Import a file, or one piece of it
       description: >-
-        The body is the file's bytes: CSV, JSON, JSON Lines or a list of URLs, in UTF-8. A file that
+        The body is the file's bytes: CSV, JSON, JSON Lines or a list of URLs. A file that
         fits in one request (`server.max_body_size`) needs nothing more. A larger one, of any size,
         goes in pieces of 2 MiB, cut anywhere. Send each with `more=true`, unless it reaches the
         file's end. Start the next one `consumed` bytes further on, and pass `next_cursor` as its
@@ -20,18 +20,36 @@ paths:
           schema: { type: boolean, default: false }
         - name: owner
           in: query
-          description: The user or team that gets the links.
+          description: >-
+            The user or team that gets the links. By default it is the one that tinyhop's own file
+            names, and for any other file the caller.
           schema: { type: string }
+        - name: no_owner
+          in: query
+          description: Give the links to nobody. Only on the admins' route.
+          schema: { type: boolean, default: false }
+        - name: domain
+          in: query
+          description: >-
+            Put the links on this domain, not on the default one. With `keep_domains`, it takes those
+            whose own domain is not served here.
+          schema: { type: string }
+        - name: encoding
+          in: query
+          description: The file's encoding, by a name that iconv knows.
+          schema: { type: string, default: utf-8 }
+          example: windows-1252
         - name: map
           in: query
           description: >-
             Names the columns that are not recognised. A file without a header takes column numbers.
-            An empty name leaves a field out.
+            An empty name leaves a field out, and `ignore=NAME` a column. A column that looks like a
+            code, an expiry or a lock, and is neither read nor left out, gets a 422.
           schema: { type: string }
           example: url=Landing page,code=Name
         - name: date_order
           in: query
-          description: For dates such as 01/02/2024, which are refused without it.
+          description: For dates such as 01/02/2024, which are refused unless this or their column settles them.
           schema: { enum: [dmy, mdy] }
         - name: tz
           in: query
@@ -123,7 +141,8 @@ paths:
         - name: action
           in: query
           schema: { enum: [shorturl, expand, url-stats, stats, db-stats, version] }
-        - { name: format, in: query, schema: { enum: [xml, json, simple], default: xml } }
+        - { name: format, in: query, schema: { type: string, default: xml },
+            description: "`xml` or `json`. Any other but `jsonp` means `simple`." }
         - { name: signature, in: query, schema: { type: string } }
         - { name: username, in: query, schema: { type: string } }
         - { name: password, in: query, schema: { type: string } }
@@ -168,13 +187,15 @@ components:
     ImportReport:
       type: object
       additionalProperties: false
-      required: [dry_run, source, columns, source_domains, imported, present, refused, preview,
-                 refusals, warnings, consumed, next_cursor]
+      required: [dry_run, source, format, columns, source_domains, owners, notes, imported,
+                 ownerless, present, refused, preview, refusals, warnings, refused_rows, consumed,
+                 next_cursor]
       properties:
         dry_run: { type: boolean }
         source:
           description: The program that wrote the file, to judge by its columns.
-          enum: [tinyhop, Shlink, Dub, YOURLS, Kutt, Sink, Bitly, Short.io, Rebrandly, other]
+          enum: [tinyhop, Shlink, Dub, YOURLS, Polr, Kutt, Sink, Bitly, Short.io, Rebrandly, other]
+        format: { enum: [csv, json, jsonl], description: A list of URLs counts as `csv`. }
         columns:
           type: array
           items:
@@ -185,9 +206,18 @@ components:
               name: { type: string }
               field: { type: [string, "null"], description: Null for a column that is ignored. }
         source_domains:
-          description: Up to 20 domains whose links land on the default domain instead.
+          description: Up to 20 domains whose links land on another domain instead.
           type: array
           items: { type: string }
+        owners:
+          description: Up to 20 of the users and teams that get links.
+          type: array
+          items: { type: string }
+        notes:
+          description: What the file as a whole lacks, such as passwords or further pages.
+          type: array
+          items: { type: string }
+        ownerless: { type: integer, description: How many of the imported links have no owner. }
         imported: { type: integer, description: "Links stored, or in a dry run, to be stored." }
         present: { type: integer, description: Rows whose link was there already. }
         refused: { type: integer }
@@ -198,13 +228,14 @@ components:
           items:
             type: object
             additionalProperties: false
-            required: [line, code, domain, url, title, tags, aliases, status, created_at,
+            required: [line, code, domain, url, owner, title, tags, aliases, status, created_at,
                        expires_at, clicks]
             properties:
               line: { type: integer }
               code: { type: [string, "null"], description: Null if it has yet to be generated. }
               domain: { type: [string, "null"] }
               url: { type: string }
+              owner: { type: [string, "null"] }
               title: { type: [string, "null"] }
               tags: { type: array, items: { type: string } }
               aliases: { type: array, items: { type: string } }
@@ -214,6 +245,11 @@ components:
               clicks: { type: integer }
         refusals: { $ref: "#/components/schemas/ImportRemarks" }
         warnings: { $ref: "#/components/schemas/ImportRemarks" }
+        refused_rows:
+          description: >-
+            The refused rows themselves, as a file to mend and import: CSV under its header, or JSON
+            Lines. It ends with the row that brings it to 8 MiB.
+          type: string
         consumed: { type: integer, description: How many of the body's bytes were used. }
         next_cursor: { type: [string, "null"], description: Null after the last piece. }
     ImportRemarks:
@@ -222,7 +258,9 @@ components:
       items:
         type: object
         additionalProperties: false
-        required: [line, reason]
+        required: [line, row, code, reason]
         properties:
           line: { type: integer }
+          row: { type: integer, description: "Its number among the file's rows, from 1." }
+          code: { type: [string, "null"], description: Null if it has none or cannot be read. }
           reason: { type: string }

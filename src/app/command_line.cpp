@@ -22,9 +22,9 @@ CLI::App* declare(CLI::App& root, const Command& command) {
   CLI::App* parser = parent->add_subcommand(std::string(command.name.substr(space + 1)),
                                             std::string(command.summary));
   parser->footer("")->require_subcommand(command.run ? 0 : 1, command.run ? 0 : 1);
-  for (const auto& [name, help, value_name] : command.parameters) {
+  for (const auto& [name, help, value_name, is_optional] : command.parameters) {
     if (!name.starts_with("--")) {
-      parser->add_option(name, help)->required();
+      parser->add_option(name, help)->required(!is_optional);
     } else if (value_name.empty()) {
       parser->add_flag(name, help)->disable_flag_override();
     } else {

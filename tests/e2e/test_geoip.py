@@ -1,4 +1,8 @@
-"""The GeoIP file changes under a running server."""
+"""GeoIP files: one from MaxMind's own writer, and ones that change under a running server."""
+
+import json
+import subprocess
+from pathlib import Path
 
 import pytest
 from harness import eventually
@@ -51,3 +55,48 @@ def test_redirects_outlive_a_bad_file_and_take_up_a_good_one(tinyhop):
     (tinyhop.folder / "draft").write_bytes(mmdb("NP"))
     (tinyhop.folder / "draft").replace(path)
     eventually(lambda: country() == "NP")
+
+
+def city_record(country, registered):
+    """Laid out as in GeoLite2 City, where the network's registration may be elsewhere."""
+
+    def place(code):
+        return {"iso_code": code, "geoname_id": 1, "names": {"en": code, "ja": "国"}}
+
+    record = {"continent": {"code": "EU"}, "location": {"latitude": 1.5, "longitude": 2.5}}
+    record["registered_country"] = place(registered)
+    return record | ({"country": place(country)} if country else {})
+
+
+def test_a_file_from_maxminds_writer_steers_visits_and_fills_statistics(tinyhop):
+    networks = {
+        "192.0.2.0/25": city_record("DE", "US"),
+        "192.0.2.128/25": city_record("NP", "DE"),
+        "198.51.100.0/24": city_record(None, "DE"),
+        "2001:db8:1::/48": city_record("NP", "NP"),
+    }
+    path = tinyhop.folder / "cities.mmdb"
+    writer = ["perl", Path(__file__).with_name("write_mmdb.pl"), path]
+    subprocess.run(writer, input=json.dumps(networks), text=True, check=True)
+    settings = {"visits.geoip_database": path, "server.trusted_proxies": "127.0.0.1"}
+    ana = tinyhop.start(settings).user("ana")
+    rules = [{"countries": [name], "url": f"https://example.com/{name}"} for name in ("NP", "DE")]
+    ana.shorten("https://example.com/unknown", code="shop", rules=rules)
+
+    for address, country in {
+        "192.0.2.127": "DE",
+        "::ffff:192.0.2.1": "DE",
+        "192.0.2.128": "NP",
+        "2001:db8:1::7": "NP",
+        "2001:db8:1:ffff::7": "NP",
+        "2001:db8:2::7": "unknown",
+        "198.51.100.1": "unknown",
+    }.items():
+        visit = tinyhop.public.visit("shop", {"X-Forwarded-For": address})
+        assert visit.location == f"https://example.com/{country}", address
+
+    def clicks(**params):
+        return ana.get("/api/v1/links/shop/stats", params=params).expect(200)["clicks"]
+
+    eventually(lambda: clicks() == 7)
+    assert (clicks(country="DE"), clicks(country="NP"), clicks(country="US")) == (2, 3, 0)

@@ -123,6 +123,10 @@ def test_the_images_file_system(binary, tmp_path):
         server = tinyhop.start()
         serves_links_and_pages(server)
         runs_on_the_carried_runtime(server, root)
+        for encoding in "windows-1252", "utf-16", "cp932", "gbk", "big5", "cp949", "macintosh":
+            rows = "url\nhttps://example.com/\n".encode(encoding)
+            (root / "tmp/links.csv").write_bytes(rows)
+            server.run("import", "/tmp/links.csv", "--encoding", encoding)
     assert (root / "data/tinyhop.db").exists()
 
 

@@ -265,9 +265,9 @@ def stocked(server, ana, admin):
     ana.shorten(SALE, code="limited-later")
     ana.visit("limited-later")
     ana.patch(link_path("limited-later"), {"max_visits": 1}).expect(200)
-    for code, status in ("off", "disabled"), ("barred", "blocked"):
+    for code, facts in ("off", ["disabled"]), ("barred", ["disabled", "blocked", "deleted"]):
         ana.shorten(SALE, code=code)
-        admin.patch(f"/api/v1/admin/links/{code}", {"status": status}).expect(200)
+        admin.patch(f"/api/v1/admin/links/{code}", dict.fromkeys(facts, True)).expect(200)
     ana.delete(link_path(ana.shorten(SALE, code="gone")["code"])).expect(204)
     eventually(lambda: ana.get(link_path("limited-later")).json["clicks"])
     eventually(lambda: ana.get(link_path("once")).json["clicks"])
@@ -322,6 +322,7 @@ def test_each_user_exports_their_own_links_and_an_admin_everyones(server, ana, b
     assert codes(admin, "/api/v1/admin/export") == {"anas", "shops", "bobs"}
     bob.get("/api/v1/export", params={"owner": "ana"}).expect(403)
 
-    # Whoever a file names, an ordinary user's import is their own.
-    upload(bob, ana.get("/api/v1/export").body.replace(b'"code":"', b'"code":"my-'))
+    copies = ana.get("/api/v1/export").body.replace(b'"code":"', b'"code":"my-')
+    assert counts(upload(bob, copies)) == (0, 0, 2)
+    upload(bob, copies, owner="bob")
     assert codes(bob) == {"bobs", "my-anas", "my-shops"}

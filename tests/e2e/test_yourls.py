@@ -70,6 +70,24 @@ def test_failures_have_the_codes_that_clients_expect(ask):
     assert "use json" in ask("version", 400, format="jsonp", callback="alert")["message"]
 
 
+def test_inputs_are_cleaned_as_yourls_cleans_them(server, ask, key):
+    for keyword, code in ("my sale!", "mysale"), (" -café? au--lait.", "caféau-lait"):
+        assert ask("shorturl", url=URL, keyword=keyword)["url"]["keyword"] == code
+    assert ask("shorturl", url=URL, keyword="x" * 99)["url"]["keyword"] == "x" * 64
+    assert ask("shorturl", url=URL, keyword="?!")["url"]["keyword"].isalnum()
+    assert ask("shorturl", 400, url=URL, keyword="a p i")["code"] == "error:keyword"
+    for title, kept in (" <b>Big</b>\r\n sale:\t1 < 2 ", "Big sale: 1 < 2"), ("я" * 630, "я" * 512):
+        assert ask("shorturl", url=URL, title=title)["title"] == kept
+
+    common = urlencode({"signature": key, "action": "shorturl", "url": URL})
+    made = server.public.get(f"{API}?{common}&keyword=a&keyword=b&format=json&format=text")
+    assert made.body.decode() == f"{server.base_url}/b"
+    made = server.public.post(API, body=f"{common}&keyword=c&keyword=d&format=simple")
+    assert made.body.decode() == f"{server.base_url}/d"
+    taken = server.public.get(f"{API}?{common}&keyword=b&format=simple")
+    assert (taken.status, taken.body) == (400, b"")
+
+
 def test_credentials(server, ask):
     server.run("user", "add", "eve", "--password-stdin", stdin="correct horse")
     ask("shorturl", url=URL, signature="", username="eve", password="correct horse")

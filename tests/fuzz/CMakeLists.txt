@@ -1,11 +1,14 @@
 # The parsers and what they call, so that the rest of infra need not be built with Clang.
 set(sources
-    infra/text/csv.cpp infra/text/library_unicode.cpp
+    infra/text/csv.cpp infra/text/one_line.cpp infra/text/library_unicode.cpp
     infra/system/time_text.cpp infra/system/time_zone.cpp
     infra/json/fields.cpp infra/json/link_fields.cpp infra/http/message.cpp
     infra/http/routing/multipart.cpp infra/http/routing/request_fields.cpp
     infra/http/routing/replies.cpp
     infra/transfer/imported_links.cpp infra/transfer/cells.cpp infra/transfer/columns.cpp
+    infra/transfer/imported_codes.cpp infra/transfer/imported_labels.cpp
+    infra/transfer/imported_state.cpp infra/transfer/date_orders.cpp
+    infra/transfer/json_pages.cpp infra/transfer/overlooked_columns.cpp
     infra/transfer/csv_row_parser.cpp infra/transfer/file_reader.cpp infra/transfer/layout.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 add_library(parsers STATIC ${sources})

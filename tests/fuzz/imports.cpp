@@ -21,7 +21,9 @@ struct Row {
 // As an upload is read: each piece by a new reader, which knows only the cursor.
 std::vector<Row> rows_of(std::string_view text, Layout layout, std::size_t piece_size) {
   std::vector<Row> rows;
-  const auto on_row = [&](std::int64_t line, const Result<const Record*>& row) -> Result<void> {
+  const auto on_row = [&](const FileReader::Row& place,
+                          const Result<const Record*>& row) -> Result<void> {
+    const std::int64_t line = place.line;
     REQUIRE(rows.empty() || rows.back().line <= line);
     rows.push_back(row ? Row{line, "", (*row)->values} : Row{line, row.error().message()});
     return {};
@@ -30,6 +32,7 @@ std::vector<Row> rows_of(std::string_view text, Layout layout, std::size_t piece
     const bool is_last = size >= text.size();
     FileReader reader({}, layout, on_row);
     const Result<std::size_t> used = reader.read(text.substr(0, size), is_last);
+    if (used.is(Fault::invalid)) return rows;  // A later header or object needs a map.
     REQUIRE(used && *used <= size);
     if (is_last) {
       REQUIRE(*used == text.size());
@@ -45,15 +48,15 @@ std::vector<Row> rows_of(std::string_view text, Layout layout, std::size_t piece
 
 void check_imported(const Record& record, const Columns& columns) {
   DateReader dates(DateOrder::dmy, {});
-  const Result<ImportedLink> imported = imported_link_of(record, columns, dates);
+  const Result<ImportedLink> imported = imported_link_of(record, columns, dates, {});
   if (!imported) return REQUIRE(utf8::is_valid(imported.error().message()));
   REQUIRE(imported->clicks >= 0 && imported->visits_used >= 0);
   // A closed link does not come in open.
-  const auto has = [&](std::string_view name) {
-    return imported->request.fields.contains(&link::field_named(name));
-  };
-  const Result<bool> has_password = flag_in(record[Field::has_password]);
-  REQUIRE((has_password && !*has_password) || imported->lacks_its_password || has("password"));
+  const auto has = [&](std::string_view name) { return imported->has_field(name); };
+  for (const std::string& cell : items_of(record[Field::has_password], "")) {
+    const Result<bool> has_password = flag_in(cell);
+    REQUIRE((has_password && !*has_password) || !imported->closures.empty() || has("password"));
+  }
   REQUIRE(is_blank(record[*column_named("max_visits")]) || has("max_visits"));
 }
 
@@ -74,6 +77,7 @@ void check_stray_quote(const std::string& line) {
   if (line.find_first_of("\r\n") != line.npos) return;
   const Layout layout{.shape = Layout::Shape::table, .header = {"url", "code"}};
   const std::vector<Row> rows = rows_of(line + "\nb,\"x\"\n", layout, SIZE_MAX);
+  if (later_header(line, {})) return;
   REQUIRE(!rows.empty() && rows.back().line == 2 && Record{rows.back().cells}[Field::code] == "x");
 }
 

@@ -24,8 +24,9 @@ using tinyhop::testing::must;
 // only the cursor.
 std::vector<std::string> rows_of(std::string_view file, std::size_t piece_size = SIZE_MAX / 4) {
   std::vector<std::string> rows;
-  const auto on_row = [&](std::int64_t line, const Result<const Record*>& row) -> Result<void> {
-    std::string& text = rows.emplace_back(std::to_string(line));
+  const auto on_row = [&](const FileReader::Row& place,
+                          const Result<const Record*>& row) -> Result<void> {
+    std::string& text = rows.emplace_back(std::to_string(place.line));
     if (!row) text += ": " + row.error().detail;
     for (const Field field : {Field::url, Field::code, *column_named("title")}) {
       if (row && !(**row)[field].empty()) text += ' ' + (**row)[field];
@@ -129,9 +130,9 @@ TEST(ImportFiles, AreNotTakenForAListIfTheyHaveColumns) {
   }
 }
 
-TEST(ImportFiles, TakeNoNestedJsonForRowsOrTags) {
+TEST(ImportFiles, TakeNoNestedJsonForRows) {
   EXPECT_THAT(rows_of("{\"url\": \"a\", \"data\": []}\n{\"url\": \"b\", \"tags\": [{\"id\": 1}]}"),
-              ElementsAre("1 a", StartsWith("2: tags")));
+              ElementsAre("1 a", "2 b"));
 }
 
 TEST(ImportFiles, GiveTheSameRowsHoweverTheyAreCutUp) {

@@ -53,6 +53,7 @@ TEST(Agent, NamesTheBrowserRatherThanWhatItImitates) {
        "other, Linux, tv"},
       {ios_webview, "WebView, iOS, mobile"},
       {ios_webview + " (Ecosia ios@9.1.0)", "Ecosia, iOS, mobile"},
+      {ios_webview + " TTID/201200@shop_iphone_10.1", "WebView, iOS, mobile"},
       {"MQQBrowser/40 " + ios_webview, "QQ Browser, iOS, mobile"},
       {"Nokia200/2.0 Profile/MIDP-2.1 Configuration/CLDC-1.1", "other, other, mobile"},
       {ios_webview + " Instagram 360.0.0 (iPhone15,2; iOS 18_1; en_US)", "Instagram, iOS, mobile"},

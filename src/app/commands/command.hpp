@@ -27,9 +27,10 @@ struct Invocation {
 };
 
 struct Parameter {
-  std::string name;  // `NAME` is a required positional; `--name` is optional.
+  std::string name;  // `NAME` is a positional; `--name` is optional.
   std::string help;
   std::string_view value_name{};  // Set for an option that takes a value; empty for a flag.
+  bool is_optional = false;       // For a positional that may be left out.
 };
 
 // A failure is printed, and makes the exit status 1.

@@ -79,11 +79,17 @@ Result<void> shorten(const Invocation& invocation) {
 }
 
 Result<void> transfer(const Invocation& invocation) {
+  const bool ownerless = invocation.has("--ownerless");
+  if (ownerless ? invocation.has("FROM") : !invocation.has("TO")) {
+    return Error{Fault::invalid, "give either FROM and TO, or --ownerless TO"};
+  }
   const auto core = TRY(Core::open(invocation.settings, invocation.log));
   // No short URL is shown or checked here, so any base will do.
   const auto links = TRY(Links::open(*core, "http://localhost"));
-  const std::size_t moved = TRY(links->admin.transfer_all(
-      account::Actor::command_line(), invocation.text("FROM"), invocation.text("TO")));
+  const account::Actor actor = account::Actor::command_line();
+  const std::size_t moved = TRY(
+      ownerless ? links->admin.transfer_ownerless(actor, invocation.text("--ownerless"))
+                : links->admin.transfer_all(actor, invocation.text("FROM"), invocation.text("TO")));
   std::cout << "Transferred " << moved << (moved == 1 ? " link.\n" : " links.\n");
   return {};
 }
@@ -95,7 +101,9 @@ Commands links_commands() {
       {"shorten", "Make a link and print its short URL", shorten_parameters(), shorten},
       {"transfer",
        "Give all links of one user or team to another",
-       {{"FROM", "Who owns them now"}, {"TO", "Who gets them"}},
+       {{.name = "FROM", .help = "Who owns them now", .is_optional = true},
+        {.name = "TO", .help = "Who gets them", .is_optional = true},
+        {"--ownerless", "Instead, give this user or team the links that have no owner", "TO"}},
        transfer},
   };
 }

@@ -54,11 +54,11 @@ http::Routes Accounts::admin_routes(limit::Limits& limits, const http::api::Serv
 }
 
 http::Routes Accounts::browser_routes(account::Listener listener, limit::Limits& limits,
-                                      const http::SessionCookie& cookie) {
+                                      const http::SessionCookie& cookie, link::LinkAdmin& links) {
   account::Authenticator& authenticator =
       listener == account::Listener::admin ? admin_authenticator_ : public_authenticator_;
   const account::SignIn sign_in(authenticator, account_repo_, passwords_, limits, core_.clock);
-  return http::api::browser_routes({sign_in, authenticator, setup_, cookie, core_.clock});
+  return http::api::browser_routes({sign_in, authenticator, setup_, links, cookie, core_.clock});
 }
 
 account::Authenticator::Parts Accounts::authenticator_parts() {

@@ -12,6 +12,7 @@
 #include "domain/account/credentials/tickets.hpp"
 #include "domain/account/teams.hpp"
 #include "domain/limit/limits.hpp"
+#include "domain/link/services/link_admin.hpp"
 #include "infra/crypto/argon2.hpp"
 #include "infra/crypto/jwt_signer.hpp"
 #include "infra/db/repos/account/db_account_repo.hpp"
@@ -58,7 +59,7 @@ class Accounts {
   http::Routes admin_routes(limit::Limits& limits, const http::api::ServiceFacts& facts,
                             const std::string& base_url);
   http::Routes browser_routes(account::Listener listener, limit::Limits& limits,
-                              const http::SessionCookie& cookie);
+                              const http::SessionCookie& cookie, link::LinkAdmin& links);
 
   Result<void> clean_up() { return tickets_.remove_expired(); }
 

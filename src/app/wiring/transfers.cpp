@@ -15,18 +15,19 @@ http::api::TransferServices transfer_services(Transfers& transfers) {
 
 transfer::ImportJob::Ports Transfers::import_ports() {
   const Core& core = links.core;
-  return {{links.rules, core.clock, core.settings.links.default_lifetime},
-          {repo, links.ids, links.keygen->generator()}};
+  return {
+      {links.rules, links.resolver, core.unicode, core.clock, core.settings.links.default_lifetime},
+      {repo, links.ids, links.keygen->generator()}};
 }
 
 http::Routes Transfers::public_routes() {
   Accounts& accounts = *links.accounts;
   return http::joined({
       http::api::transfer_routes(transfer_services(*this), http::Access::user),
-      http::yourls::yourls_routes({accounts.public_authenticator(),
-                                   accounts.public_sign_in(*links.limits), *links.limits,
-                                   links.core.targets, links.rules, links.creator, links.service,
-                                   links.resolver, charts, links.base_url.url()}),
+      http::yourls::yourls_routes(
+          {accounts.public_authenticator(), accounts.public_sign_in(*links.limits), *links.limits,
+           links.core.targets, links.core.unicode, links.rules, links.creator, links.service,
+           links.resolver, charts, links.base_url.url()}),
   });
 }
 

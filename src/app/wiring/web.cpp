@@ -44,8 +44,9 @@ Web::Face Web::make_face(account::Listener listener) const {
 }
 
 http::Routes Web::shared_entries(account::Listener listener, const Face& face) {
-  return http::joined({links_.accounts->browser_routes(listener, *links_.limits, face.cookie),
-                       http::pages::site_routes(face.site, assets_)});
+  return http::joined(
+      {links_.accounts->browser_routes(listener, *links_.limits, face.cookie, links_.admin),
+       http::pages::site_routes(face.site, assets_)});
 }
 
 }  // namespace tinyhop::app

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "domain/base/percent.hpp"
 #include "domain/domains/domains.hpp"
 #include "domain/link/fields/fields.hpp"
+#include "domain/url/code.hpp"
 
 namespace tinyhop::link {
 namespace {
@@ -67,8 +67,7 @@ std::vector<LinkKey> Link::keys() const {
 }
 
 std::string short_url(std::string_view base_url, const LinkKey& key) {
-  return domains::base_url_on(base_url, key.domain()) + '/' +
-         percent::encode(key.code(), ascii::is_ascii);
+  return domains::base_url_on(base_url, key.domain()) + '/' + url::path_of_code(key.code());
 }
 
 }  // namespace tinyhop::link

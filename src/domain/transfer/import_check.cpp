@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "domain/account/account.hpp"
 #include "domain/link/services/link_service.hpp"
 
 namespace tinyhop::transfer {
@@ -22,10 +23,10 @@ Result<void> add_aliases(link::Link& link, const ImportedLink& imported,
   return {};
 }
 
-Result<void> add_history(link::Link& link, const ImportedLink& imported, Instant now) {
+void add_history(link::Link& link, ImportedLink& imported, Instant now) {
   // A time without a zone may be up to a day off.
   if (imported.created_at > now + std::chrono::days(1)) {
-    return Error{Fault::invalid, "is in the future", "created_at"};
+    imported.warnings.emplace_back("created_at: is in the future, so the present time is used");
   }
   link.created_at = std::min(imported.created_at.value_or(now), now);
   link.changed_at = std::min(imported.changed_at.value_or(now), now);
@@ -33,48 +34,99 @@ Result<void> add_history(link::Link& link, const ImportedLink& imported, Instant
   link.clicks = imported.clicks;
   link.visits_used = imported.visits_used;
   if (imported.last_visited_at) link.last_visited_at = std::min(*imported.last_visited_at, now);
-  return {};
+}
+
+Error owner_refusal(std::string_view cause) {
+  return {Fault::invalid, std::string(cause) + "; choose who gets the links (--owner NAME)",
+          "owner"};
 }
 
 }  // namespace
 
 Result<ImportCheck> ImportCheck::open(const Ports& ports, const account::Actor& actor,
                                       const Choices& choices) {
-  ImportCheck import_check(ports, actor);
-  if (choices.owner)
-    import_check.chosen_owner_ = TRY(ports.rules.own_account(*choices.owner, actor));
-  import_check.keeps_domains_ = choices.keep_domains;
-  return import_check;
+  ImportCheck check(ports, actor);
+  if (choices.no_owner) {
+    if (choices.owner) return Error{Fault::invalid, "cannot be given with no_owner", "owner"};
+    if (!actor.spans_owners) return Error{Fault::forbidden, "is only for admins", "no_owner"};
+    check.chosen_owner_ = account::Owner();
+  }
+  if (choices.owner) check.chosen_owner_ = TRY(ports.rules.own_account(*choices.owner, actor));
+  check.default_owner_ =
+      choices.default_owner.value_or(account::Owner{actor.id, actor.is_user() ? actor.name : ""});
+  if (choices.domain) check.chosen_domain_ = TRY(ports.rules.targets().domain(*choices.domain));
+  check.keeps_domains_ = choices.keep_domains;
+  return check;
 }
 
-Result<link::Link> ImportCheck::admit(ImportedLink imported) {
-  if (!keeps_domains_ && !imported.is_native) imported.request.domain.clear();
+Result<link::Link> ImportCheck::admit(ImportedLink& imported) {
   const link::LinkBuilder builder{ports_.rules, actor_, link::Origin::import, ports_.clock.now(),
                                   imported.is_native ? std::nullopt : ports_.default_lifetime};
   account::Owner owner = TRY(owner_of(imported));
+  imported.request.domain = TRY(domain_of(imported));
   link::Link link = TRY(builder.build(imported.request, std::move(owner))).link;
   TRY(add_aliases(link, imported, builder));
-  TRY(add_history(link, imported, builder.now));
-  link.state = imported.state;
-  if (imported.lacks_its_password && link.state == link::State::live) {
-    link.state = link::State::disabled;
+  if (!actor_.spans_owners) {
+    for (const link::LinkKey& key : link.keys()) TRY(check_captures_nobody(key));
   }
+  add_history(link, imported, builder.now);
+  for (const link::State closure : imported.closures) link::mark(link, closure, true);
   return link;
 }
 
 Result<account::Owner> ImportCheck::owner_of(const ImportedLink& imported) {
   if (chosen_owner_) return *chosen_owner_;
-  account::Owner self{actor_.id, actor_.is_user() ? actor_.name : ""};
   const std::optional<std::string>& name = imported.request.owner;
-  if (!name) return self;
+  if (!name) return default_owner_;
+  if (name->empty()) {
+    if (actor_.spans_owners) return account::Owner();
+    return owner_refusal("is nobody in the file, which only an admin can keep");
+  }
   if (const auto known = owners_.find(*name); known != owners_.end()) return known->second;
 
   Result<account::Owner> owner = ports_.rules.own_account(*name, actor_);
   if (owner) return owners_[*name] = *owner;
   if (!owner.is(Fault::invalid) && !owner.is(Fault::forbidden)) return owner;
-  if (!actor_.spans_owners) return self;
-  return Error{Fault::invalid, "is no user or team; add it first, or name another with --owner",
-               "owner"};
+  const auto parsed = account::Name::parse(*name);
+  if (!parsed) return owner_refusal("is not the name of a user or team");
+  return owner_refusal('"' + parsed->text() +
+                       (actor_.spans_owners ? "\" is no user or team here yet"
+                                            : "\" is neither you nor one of your teams"));
+}
+
+// A link has one domain, and so takes the first of its source's that is served here.
+Result<std::string> ImportCheck::domain_of(ImportedLink& imported) const {
+  if (!keeps_domains_ && !imported.is_native) return chosen_domain_.value_or("");
+  std::optional<std::string> kept;
+  std::optional<Error> refusal;
+  for (const std::string& name : imported.source_domains) {
+    Result<std::string> served = ports_.rules.targets().domain(name);
+    if (!served) {
+      if (!refusal) refusal = std::move(served).error();
+    } else if (!kept) {
+      kept = *served;
+    } else if (*served != *kept) {
+      imported.warnings.push_back("domain: a link has only one, so its short URL on " + name +
+                                  " is not kept");
+    }
+  }
+  if (kept) return *kept;
+  if (refusal && !chosen_domain_) return *refusal;
+  return chosen_domain_.value_or("");
+}
+
+// A code such as `menu)` would take the visitors who now reach `menu` by that spelling, and `menu+`
+// is its preview. LinkRules sees to the codes that anyone may choose.
+Result<void> ImportCheck::check_captures_nobody(const link::LinkKey& key) const {
+  const std::string_view code = key.code();
+  if (code.empty() || url::Code::parse(code, ports_.unicode)) return {};
+  redirect::EntryPtr reached = TRY(ports_.resolver.find({code, key.domain()}));
+  if (!reached && code.ends_with('+')) {
+    reached = TRY(ports_.resolver.find({code.substr(0, code.size() - 1), key.domain()}));
+  }
+  if (!reached || actor_.acts_for(reached->owner)) return {};
+  return Error{Fault::code_taken, '"' + std::string(code) + "\" now leads to another owner's link",
+               "code"};
 }
 
 }  // namespace tinyhop::transfer

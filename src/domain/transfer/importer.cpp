@@ -18,6 +18,13 @@ std::size_t purpose_hash(AccountId owner, const url::Target& target) {
   return ~std::hash<std::string>()(target.url()) + static_cast<std::size_t>(owner);
 }
 
+// For a link without a code.
+std::size_t twin_hash(const Link& link) {
+  const Description description = Description::of(link);
+  return purpose_hash(link.owner.id, link.target) ^
+         (description.is_empty() ? 0 : description.hash());
+}
+
 bool needs_code(const Link& link) {
   return link.key.code().empty();
 }
@@ -68,13 +75,15 @@ Result<std::vector<Importer::Fate>> Importer::judge(std::span<const Link> links)
   auto has_twin = twins.begin();
   for (std::size_t first = 0; const Link& link : links) {
     const std::size_t count = link.aliases.size() + (needs_code(link) ? 0 : 1);
-    const std::size_t purpose = needs_code(link) ? purpose_hash(link.owner.id, link.target) : 0;
-    if (needs_code(link) && (*has_twin++ || promised_.contains(purpose))) {
+    if (needs_code(link) && (*has_twin++ || promised_.contains(twin_hash(link)))) {
       fates.push_back(Fate::present);
     } else {
       fates.push_back(judge_codes(link, std::span(keys).subspan(first, count),
                                   std::span(holders).subspan(first, count)));
-      if (needs_code(link) && fates.back() == Fate::imported) promised_[purpose] = purpose;
+      if (needs_code(link) && fates.back() == Fate::imported) {
+        promised_.emplace(twin_hash(link), 0);
+        promised_.emplace(purpose_hash(link.owner.id, link.target), 0);
+      }
     }
     first += count;
   }

@@ -22,7 +22,7 @@ class Importer {
 
   enum class Fate {
     imported,
-    present,  // Its owner has it already: the same code and target, or without a code, the target.
+    present,  // Its owner has it already: the same code and target, or without a code, a twin.
     code_taken,
     alias_taken,
   };

@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "domain/base/ascii.hpp"
 #include "domain/link/link_search_repo.hpp"
 
 namespace tinyhop::transfer {
@@ -12,6 +14,28 @@ namespace tinyhop::transfer {
 struct Holder {
   AccountId owner;
   url::Target target;
+};
+
+// What tells apart imported links that have one owner, one target and no code.
+struct Description {
+  static Description of(const link::Link& link) {
+    return {std::string(link.key.domain()), link.title, link.tags, link.clicks};
+  }
+
+  // Such a link adds nothing to any other with its target.
+  [[nodiscard]] bool is_empty() const {
+    return domain.empty() && title.empty() && tags.empty() && clicks == 0;
+  }
+
+  [[nodiscard]] std::size_t hash() const {
+    return std::hash<std::string>()(domain + '\n' + title + '\n' + std::to_string(clicks) + '\n' +
+                                    ascii::join(tags, "\n"));
+  }
+
+  std::string domain;
+  std::string title;
+  std::vector<std::string> tags;
+  std::int64_t clicks;  // Those that were imported.
 };
 
 // Links in bulk. Calls may block, and are safe from any thread.
@@ -23,7 +47,8 @@ class TransferRepo {
   virtual Result<std::vector<std::optional<Holder>>> holders(
       std::span<const link::LinkKey> keys) = 0;
 
-  // For each, whether its owner has a link to its target.
+  // For each, whether its owner has a link to its target with its Description, or with any if
+  // that is empty.
   virtual Result<std::vector<bool>> have_twins(std::span<const link::Link* const> links) = 0;
 
   // With their aliases and counts. Durable on success. If any code is taken, stores nothing and

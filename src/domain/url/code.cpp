@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "domain/base/ascii.hpp"
+#include "domain/base/percent.hpp"
 #include "domain/base/utf8.hpp"
 
 namespace tinyhop::url {
@@ -25,8 +26,24 @@ Error bad_code(std::string detail) {
   return {Fault::invalid, std::move(detail)};
 }
 
-Error code_too_long() {
-  return bad_code("must have at most " + std::to_string(Code::max_characters) + " characters");
+// In NFC.
+Result<std::string> code_text(std::string_view input, std::size_t max_characters,
+                              const Unicode& unicode) {
+  const auto too_long = [&] {
+    return bad_code("must have at most " + std::to_string(max_characters) + " characters");
+  };
+  if (input.empty()) return bad_code("must not be empty");
+  if (input.size() > max_typed_size) return too_long();
+  auto text = unicode.nfc(input);
+  if (!text) return bad_code("must be valid UTF-8");
+  if (utf8::length(*text) > max_characters) return too_long();
+  return *std::move(text);
+}
+
+Result<void> check_not_reserved(std::string_view code) {
+  if (!is_reserved(code)) return {};
+  return bad_code("must not use the reserved name '" + std::string(ascii::take_until(code, '/')) +
+                  "'");
 }
 
 // Names the character by number unless it is plain ASCII: it may be invisible, or reorder the text.
@@ -158,18 +175,50 @@ Result<void> check_separators(std::string_view code) {
 }  // namespace
 
 Result<Code> Code::parse(std::string_view input, const Unicode& unicode) {
-  if (input.empty()) return bad_code("must not be empty");
-  if (input.size() > max_typed_size) return code_too_long();
-  auto text = unicode.nfc(input);
-  if (!text) return bad_code("must be valid UTF-8");
-  if (utf8::length(*text) > max_characters) return code_too_long();
-  if (const auto misfit = CodeReader(*text, unicode).first_misfit())
-    return code_containing(*misfit);
-  if (is_reserved(*text)) {
-    return bad_code("must not use the reserved name '" + text->substr(0, text->find('/')) + "'");
+  std::string text = TRY(code_text(input, max_characters, unicode));
+  if (const auto misfit = CodeReader(text, unicode).first_misfit()) return code_containing(*misfit);
+  TRY(check_not_reserved(text));
+  TRY(check_separators(text));
+  return Code(std::move(text));
+}
+
+Result<Code> Code::parse_imported(std::string_view input, const Unicode& unicode) {
+  static_assert(max_imported_characters <= max_typed_characters);
+  std::string text = TRY(code_text(input, max_imported_characters, unicode));
+  if (!utf8::is_printable(text)) return bad_code("must not contain control characters");
+  TRY(check_not_reserved(text));
+  const std::string framed = '/' + text + '/';
+  if (framed.contains("/./") || framed.contains("/../")) {
+    return bad_code("must not have . or .. as a segment, which browsers remove");
   }
-  TRY(check_separators(*text));
-  return Code(*std::move(text));
+  if (text.find_first_of("/ ") == 0 || text.find_last_of("/ ") == text.size() - 1) {
+    return bad_code("must not start or end with a slash or a space");
+  }
+  return Code(std::move(text));
+}
+
+std::string cleaned_code(std::string_view text, const Unicode& unicode) {
+  std::string code;
+  std::size_t count = 0;
+  while (count < Code::max_characters) {
+    const std::string_view before = text;
+    const auto c = utf8::take(text);
+    if (!c) break;
+    const bool fits = is_separator(*c) ? !code.empty() && !is_separator(code.back())
+                                       : unicode.kind_of(*c) != CharacterKind::other;
+    if (!fits) continue;
+    code += before.substr(0, before.size() - text.size());
+    ++count;
+  }
+  if (!code.empty() && is_separator(code.back())) code.pop_back();
+  return code;
+}
+
+// A plus sign is escaped as well, because at the end of a path it asks for the preview.
+std::string path_of_code(std::string_view code) {
+  return percent::encode(code, [](char c) {
+    return ascii::is_alphanumeric(c) || std::string_view("-._~/!$&'()*,;=:@").contains(c);
+  });
 }
 
 bool is_reserved(std::string_view code) {

@@ -83,6 +83,27 @@ bool is_blank(std::string_view cell) {
   return cell.empty() || is_one_of(cell, {"null", "\\N", "n/a", "#n/a", "na", "nan", "none", "-"});
 }
 
+bool is_null(std::string_view cell) {
+  return cell == "NULL" || cell == "\\N";
+}
+
+bool is_spreadsheet_error(std::string_view cell) {
+  return cell.starts_with('#') && is_one_of(cell, {"#NAME?", "#N/A", "#REF!", "#VALUE!", "#DIV/0!",
+                                                   "#NUM!", "#NULL!", "#ERROR!"});
+}
+
+std::vector<std::string> items_of(std::string_view cell, std::string_view separators) {
+  std::vector<std::string> items;
+  const std::string ends = std::string(separators) + '\n';
+  while (!cell.empty()) {
+    const std::size_t size = cell.find_first_of(ends);
+    const std::string_view item = trimmed(cell.substr(0, size));
+    if (!item.empty()) items.emplace_back(item);
+    cell.remove_prefix(std::min(size, cell.size() - 1) + 1);
+  }
+  return items;
+}
+
 Result<std::int64_t> count_in(std::string_view cell) {
   constexpr std::size_t most_digits = 12;  // So that no sum of counts overflows.
   constexpr std::size_t longest = 100;
@@ -122,16 +143,17 @@ std::string excerpt(std::string_view cell) {
   return text + (cell.empty() ? "\"" : "…\"");
 }
 
-Result<std::optional<Instant>> DateReader::read(std::string_view cell) {
+Result<std::optional<Instant>> DateReader::read(std::string_view cell,
+                                                std::optional<DateOrder> usual) {
   if (is_blank(cell) || is_one_of(cell, {"0", "never", "0000-00-00 00:00:00"})) return std::nullopt;
   constexpr std::size_t compact_day = sizeof "20210504" - 1;
   if (std::ranges::all_of(cell, ascii::is_digit) && cell.size() != compact_day) {
     return std::optional(TRY(unix_time_in(cell)));
   }
-  return std::optional(TRY(read_words(cell)));
+  return std::optional(TRY(read_words(cell, order_ ? order_ : usual)));
 }
 
-Result<Instant> DateReader::read_words(std::string_view cell) {
+Result<Instant> DateReader::read_words(std::string_view cell, std::optional<DateOrder> order) {
   constexpr std::size_t longest = 100;
   // JavaScript ends with the zone's name in brackets, which can be dropped only after an offset.
   std::string text(cell.substr(0, std::min(cell.find(" (", cell.find(" GMT")), longest)));
@@ -144,19 +166,18 @@ Result<Instant> DateReader::read_words(std::string_view cell) {
 
   std::optional<Instant> by_day;
   std::optional<Instant> by_month;
-  if (order_ != DateOrder::mdy) by_day = read_as(text, days_first, last_day_first_);
-  if (order_ != DateOrder::dmy) by_month = read_as(text, months_first, last_month_first_);
+  if (order != DateOrder::mdy) by_day = read_as(text, days_first, last_day_first_);
+  if (order != DateOrder::dmy) by_month = read_as(text, months_first, last_month_first_);
   if (!by_day && !by_month) {
-    return Error{Fault::invalid, excerpt(cell) + " is not a date that can be read" +
-                                     (order_ ? " in that order" : "") +
-                                     "; write it like 2021-05-04 14:30:00"};
+    return Error{Fault::invalid, excerpt(cell) + " is not a date such as 2021-05-04 14:30:00" +
+                                     (order ? ", nor one in that order" : "")};
   }
   // With a year of two digits, even the year's place is in doubt.
   const bool has_short_year = (by_day ? last_day_first_ : last_month_first_)[7] == 'y';
-  if (!order_ && (has_short_year || (by_day && by_month && by_day != by_month))) {
-    return Error{Fault::invalid, excerpt(cell) +
-                                     " is ambiguous; say whether the day or the month "
-                                     "comes first with --date-order dmy or mdy"};
+  if (!order && (has_short_year || (by_day && by_month && by_day != by_month))) {
+    return Error{Fault::conflict, excerpt(cell) +
+                                      " is ambiguous; say whether the day or the month comes first "
+                                      "(--date-order dmy or mdy)"};
   }
   return by_day ? *by_day : *by_month;
 }

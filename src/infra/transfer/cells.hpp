@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "domain/base/clock.hpp"
 #include "domain/base/result.hpp"
@@ -19,6 +20,15 @@ std::string_view trimmed(std::string_view cell);
 
 // Empty, or a way to write nothing, such as `NULL`.
 bool is_blank(std::string_view cell);
+
+// How a database writes nothing. Unlike the other blanks, nobody means it as a code or a title.
+bool is_null(std::string_view cell);
+
+// Such as `#NAME?`, which Excel makes of `-x1`.
+bool is_spreadsheet_error(std::string_view cell);
+
+// Those that are not empty, trimmed. A line break always ends one.
+std::vector<std::string> items_of(std::string_view cell, std::string_view separators);
 
 // A whole number, with or without thousands separators. A blank is zero.
 Result<std::int64_t> count_in(std::string_view cell);
@@ -39,11 +49,12 @@ class DateReader {
   DateReader(std::optional<DateOrder> order, system::TimeZone zone)
       : order_(order), zone_(std::move(zone)) {}
 
-  // Nothing for a blank.
-  Result<std::optional<Instant>> read(std::string_view cell);
+  // Nothing for a blank. `usual` is the order of the cell's column, for a reader that was given
+  // none. An ambiguous date fails with `conflict`.
+  Result<std::optional<Instant>> read(std::string_view cell, std::optional<DateOrder> usual = {});
 
  private:
-  Result<Instant> read_words(std::string_view cell);
+  Result<Instant> read_words(std::string_view cell, std::optional<DateOrder> order);
   std::optional<Instant> read_as(const std::string& text, std::span<const std::string_view> days,
                                  std::string& last_format) const;
 

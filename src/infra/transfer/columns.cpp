@@ -7,10 +7,28 @@
 namespace tinyhop::transfer {
 namespace {
 
-constexpr auto fixed_field_names = std::to_array<std::string_view>(
-    {"url", "code", "short_url", "domain", "aliases", "description", "created_at", "clicks",
-     "status", "archived", "banned", "has_password", "visits_used", "owner", "changed_at",
-     "last_visited_at", "has_generated_code"});
+constexpr auto fixed_field_names = std::to_array<std::string_view>({"url",
+                                                                    "code",
+                                                                    "short_url",
+                                                                    "domain",
+                                                                    "aliases",
+                                                                    "description",
+                                                                    "created_at",
+                                                                    "clicks",
+                                                                    "status",
+                                                                    "archived",
+                                                                    "banned",
+                                                                    "has_password",
+                                                                    "visits_used",
+                                                                    "owner",
+                                                                    "changed_at",
+                                                                    "last_visited_at",
+                                                                    "has_generated_code",
+                                                                    "disabled",
+                                                                    "deleted",
+                                                                    "blocked",
+                                                                    "enabled",
+                                                                    "has_rules"});
 
 struct Signature {
   Source source;
@@ -19,10 +37,11 @@ struct Signature {
 
 constexpr auto signatures = std::to_array<Signature>({
     {{"tinyhop", ","}, "code shorturl url aliases haspassword"},
-    {{"Shlink", "|,"}, "shortcode longurl"},
+    {{"Shlink", "|,", true}, "shortcode longurl"},
     {{"Dub", ","}, "shortlink destinationurl"},
     {{"YOURLS", ","}, "keyword url timestamp"},
     {{"YOURLS", ","}, "source target hits"},
+    {{"Polr", ","}, "shorturl longurl secretkey"},
     {{"Kutt", ","}, "address target"},
     {{"Sink", ","}, "slug url id createdat"},
     {{"Bitly", ",|"}, "link destinationurl"},
@@ -52,14 +71,25 @@ constexpr auto spellings = std::to_array<Spellings>({
     {"description", "description comment"},
     {"tags", "tag"},
     {"created_at", "createdat datecreated created creationdate createddate timestamp date"},
-    {"expires_at", "expirein expiration expires expiry expirationdate validuntil"},
+    {"expires_at",
+     "expirein expiration expires expiry expirationdate validuntil expiredat expireat expirydate "
+     "expiredate expireson"},
     {"clicks", "clicks visits hits visitcount engagements totalclicks"},
     {"status", "status"},
     {"archived", "archived"},
     {"banned", "banned"},
-    {"has_password", "haspassword password"},
-    {"starts_at", "validsince"},
-    {"max_visits", "clickslimit"},
+    {"disabled", "disabled isdisabled disabledat"},
+    {"deleted", "deleted isdeleted deletedat"},
+    {"blocked", "blocked isblocked"},
+    {"enabled", "enabled isenabled active isactive"},
+    {"has_password", "haspassword password secretkey"},
+    {"has_rules",
+     "hasredirectrules redirectrules devicelongurls ios apple android google geo iphoneurl "
+     "androidurl spliturl testvariants"},
+    {"starts_at", "validsince validfrom"},
+    {"max_visits", "clickslimit clicklimit maxclicks"},
+    {"fallback_url", "expiredurl"},
+    {"forward_query", "redirectwithquery"},
     {"visits_used", "visitsused"},
 });
 
@@ -72,6 +102,15 @@ std::string simplified(std::string_view name) {
 }
 
 }  // namespace
+
+bool takes_several_columns(Field field) {
+  return field == Field::has_password || field == Field::has_rules || field == Field::disabled ||
+         field == Field::deleted;
+}
+
+bool ColumnMap::ignores(std::string_view column) const {
+  return !ignored.empty() && std::ranges::contains(ignored, simplified(column), simplified);
+}
 
 std::optional<Field> column_named(std::string_view name) {
   const auto found = std::ranges::find(field_names(), name);
@@ -100,10 +139,16 @@ Result<ColumnMap> parse_column_map(std::string_view text) {
   while (!text.empty()) {
     std::string_view pair = ascii::take_until(text, ',');
     const bool is_pair = pair.contains('=');
-    const std::optional<Field> field = column_named(ascii::trim(ascii::take_until(pair, '=')));
+    const std::string_view name = ascii::trim(ascii::take_until(pair, '='));
+    if (is_pair && name == "ignore" && map.ignored.size() < Columns::max_count) {
+      map.ignored.emplace_back(pair);
+      continue;
+    }
+    const std::optional<Field> field = column_named(name);
     if (!is_pair || !field) {
-      return Error{Fault::invalid, "must be like url=Landing page,code=Name; the fields are " +
-                                       ascii::join(field_names(), ", ")};
+      return Error{Fault::invalid,
+                   "must be like url=Landing page,code=Name,ignore=Notes; the fields are " +
+                       ascii::join(field_names(), ", ")};
     }
     map[*field] = ascii::trim(pair);
   }
@@ -122,7 +167,8 @@ Columns::Columns(std::span<const std::string> names, const ColumnMap& map)
   };
   const auto assign = [&](Field field, std::string_view name) {
     const std::size_t column = std::ranges::find(simple, name) - simple.begin();
-    if (name.empty() || column == simple.size() || fields_[column] || has(field)) return;
+    if (name.empty() || column == simple.size() || fields_[column]) return;
+    if (map.ignores(name) || (has(field) && !takes_several_columns(field))) return;
     fields_[column] = field;
   };
 
@@ -139,12 +185,15 @@ Columns::Columns(std::span<const std::string> names, const ColumnMap& map)
   }
   for (auto [field_name, choices] : spellings) {
     const Field field = column_named(field_name).value();
-    while (!choices.empty() && !map[field]) {
+    if (takes_several_columns(field) ? map[field] == "" : map[field].has_value()) continue;
+    while (!choices.empty()) {
       std::string_view companion = ascii::take_until(choices, ' ');
       const std::string_view name = ascii::take_until(companion, '+');
       if (has_all(companion)) assign(field, name);
     }
   }
+  // So plain a word gives way to a short URL, which is surely what was printed.
+  if (!map[Field::code] && !has(Field::short_url)) assign(Field::code, "key");
 }
 
 bool Columns::has(Field field) const {
@@ -161,7 +210,7 @@ Result<void> Columns::check(const ColumnMap& map) const {
     }
   }
   if (has(Field::url)) return {};
-  return Error{Fault::invalid, "no column holds the targets; name one with --map url=COLUMN"};
+  return Error{Fault::invalid, "no column holds the targets; name one (--map url=COLUMN)"};
 }
 
 }  // namespace tinyhop::transfer

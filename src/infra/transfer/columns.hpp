@@ -32,7 +32,15 @@ enum class Field {
   changed_at,
   last_visited_at,
   has_generated_code,
+  disabled,
+  deleted,
+  blocked,
+  enabled,
+  has_rules,
 };
+
+// Any of several columns may say so. The field's cell then has a line for each.
+bool takes_several_columns(Field field);
 
 Field column_for(const link::Field& field);
 std::optional<Field> column_named(std::string_view name);
@@ -56,21 +64,27 @@ struct PerField {
 using Record = PerField<std::string>;
 
 // The user's own choice of a column for some fields. An empty name leaves the field out.
-using ColumnMap = PerField<std::optional<std::string>>;
+struct ColumnMap : PerField<std::optional<std::string>> {
+  std::vector<std::string> ignored{};  // Columns that no field may take.
 
-// Reads `url=Landing page,code=Name`.
+  [[nodiscard]] bool ignores(std::string_view column) const;
+};
+
+// Reads `url=Landing page,code=Name,ignore=Notes`.
 Result<ColumnMap> parse_column_map(std::string_view text);
 
 // The program that wrote a file.
 struct Source {
   std::string_view name;
   std::string_view tag_separators;
+  bool forwards_query = false;  // Unless a link says otherwise.
 };
 
 // What each column of a file holds, by its name. Letter case, spaces and punctuation do not count.
 class Columns {
  public:
   static constexpr std::size_t max_count = 200;
+  static constexpr std::size_t longest_name = 200;
 
   Columns() = default;
   Columns(std::span<const std::string> names, const ColumnMap& map);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "domain/base/ascii.hpp"
+#include "domain/base/percent.hpp"
 #include "infra/json/link_fields.hpp"
 #include "infra/json/links.hpp"
 #include "infra/json/values.hpp"
@@ -21,6 +22,15 @@ std::string time_cell(std::optional<Instant> instant) {
 
 std::string flag_cell(bool flag) {
   return flag ? "true" : "false";
+}
+
+// An imported code may have any of the characters at which an import splits this cell.
+std::string aliases_cell(const link::Link& link) {
+  std::vector<std::string> aliases = link.aliases;
+  for (std::string& alias : aliases) {
+    alias = percent::encode(alias, [](char c) { return !std::string_view(", |%").contains(c); });
+  }
+  return ascii::join(aliases, ",");
 }
 
 // The cells of a plain link's options stay empty.
@@ -46,7 +56,9 @@ std::vector<Field> exported_columns() {
                                       "clicks",       "last_visited_at", "has_generated_code",
                                       "has_password", "password_hash",   "starts_at",
                                       "max_visits",   "visits_used",     "confirm",
-                                      "fallback_url", "redirect_status"}) {
+                                      "fallback_url", "redirect_status", "forward_query",
+                                      "rules",        "variants",        "disabled",
+                                      "blocked",      "deleted"}) {
     columns.push_back(column_named(name).value());
   }
   for (const link::Field& field : link::fields()) {
@@ -91,9 +103,12 @@ void ExportJob::append_csv(std::string& text, std::span<const link::Link> links)
     record[Field::url] = link.target.url();
     record[Field::owner] = link.owner.name;
     record[Field::status] = name_of(rules_.status(link));
+    for (const auto& [state, name] : link::settable_states) {
+      record[column_named(name).value()] = flag_cell(is_marked(link, state));
+    }
     record[Field::created_at] = time_cell(link.created_at);
     record[Field::changed_at] = time_cell(link.changed_at);
-    record[Field::aliases] = ascii::join(link.aliases, ",");
+    record[Field::aliases] = aliases_cell(link);
     record[Field::clicks] = std::to_string(link.clicks);
     record[Field::last_visited_at] = time_cell(link.last_visited_at);
     record[Field::has_generated_code] = flag_cell(link.has_generated_code);
@@ -110,6 +125,7 @@ void ExportJob::append_csv(std::string& text, std::span<const link::Link> links)
 
 void ExportJob::append_json(std::string& text, const link::Link& link) const {
   boost::json::object json = json::of_link(link, rules_.status(link), base_url_);
+  json.stable_erase("version");  // It counts edits in this database, and means nothing in another.
   if (link.options.password) json["password_hash"] = link.options.password->text;
   json["changed_at"] = json::time_or_null(link.changed_at);
   json["has_generated_code"] = link.has_generated_code;

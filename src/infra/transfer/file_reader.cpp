@@ -12,6 +12,7 @@
 #include "domain/base/utf8.hpp"
 #include "infra/text/csv.hpp"
 #include "infra/transfer/cells.hpp"
+#include "infra/transfer/overlooked_columns.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -65,23 +66,34 @@ void lift_nested_limits(boost::json::object& link) {
 // As it would stand in a CSV file, but that the strings of an array are a line each.
 void copy_json(const boost::json::value& value, std::string& cell) {
   if (value.is_string()) {
-    cell = ascii::trim(value.get_string());
+    cell += ascii::trim(value.get_string());
   } else if (is_text_list(value)) {
     for (const boost::json::value& item : value.get_array()) cell.append(item.get_string()) += '\n';
   } else if (value.is_double()) {
-    cell = fmt::to_string(value.get_double());
+    cell += fmt::to_string(value.get_double());
   } else if (!value.is_null()) {
-    cell = boost::json::serialize(value);
+    cell += boost::json::serialize(value);
   }
 }
 
 }  // namespace
 
 FileReader::FileReader(ColumnMap map, Layout layout, RowHandler on_row)
-    : map_(std::move(map)),
-      layout_(std::move(layout)),
-      on_row_(std::move(on_row)),
-      columns_(layout_.header, map_) {}
+    : map_(std::move(map)), layout_(std::move(layout)), on_row_(std::move(on_row)) {
+  use_header();
+}
+
+void FileReader::use_header() {
+  columns_ = Columns(layout_.header, map_);
+  if (layout_.header.empty() || numbers_columns(map_)) return;
+  std::string line;
+  for (const std::string& name : layout_.header) {
+    line += ascii::trim(text::csv_row({name}));
+    line += layout_.delimiter;
+  }
+  line.back() = '\n';
+  header_line_ = std::make_shared<const std::string>(std::move(line));
+}
 
 Result<std::size_t> FileReader::read(std::string_view piece, bool is_last) {
   using enum Layout::Shape;
@@ -89,7 +101,7 @@ Result<std::size_t> FileReader::read(std::string_view piece, bool is_last) {
   if (layout_.shape == unknown) {
     if (!is_last && piece.size() < layout_sample_size) return 0;
     layout_ = TRY(take_layout(text, map_));
-    columns_ = Columns(layout_.header, map_);
+    use_header();
   }
   for (bool more = true; more;) {
     if (layout_.shape == json_document) {
@@ -107,7 +119,7 @@ Result<bool> FileReader::take_line_row(std::string_view& text, bool is_last) {
   std::string_view rest = text;
   const std::optional<std::string_view> line = take_line(rest, is_last);
   if (!layout_.skips_line && line.value_or(text).size() >= max_row_size) {
-    TRY(refuse(std::string(row_too_long)));
+    TRY(refuse({}, std::string(row_too_long)));
     layout_.skips_line = true;
   }
   if (!line) {
@@ -124,13 +136,16 @@ Result<bool> FileReader::take_line_row(std::string_view& text, bool is_last) {
     TRY(on_json(content));
   } else if (std::optional<Layout> next = later_header(row, map_)) {
     next->line = layout_.line;
+    next->rows = layout_.rows;
     layout_ = std::move(*next);
-    columns_ = Columns(layout_.header, map_);
-    if (Result<void> fits = columns_.check(map_); !fits) {
+    use_header();
+    Result<void> fits = columns_.check(map_);
+    if (fits) fits = check_nothing_is_overlooked(columns_, map_);
+    if (!fits) {
       return std::move(fits).error().in("the header on line " + std::to_string(layout_.line));
     }
   } else if (layout_.shape == Layout::Shape::list && !content.starts_with('"')) {
-    TRY(on_cells(std::array{std::string(content)}));
+    TRY(on_cells(content, std::array{std::string(content)}));
   } else {
     if (!TRY(take_table_row(row, rest, is_last))) return false;
   }
@@ -154,19 +169,23 @@ Result<bool> FileReader::take_table_row(std::string_view line, std::string_view&
     outcome = next ? row_.resume(*next) : Outcome::malformed;
   }
   if (outcome == Outcome::malformed) {
-    TRY(refuse("a quote is not closed, or text follows it; write a quote in a cell as \"\""));
+    TRY(refuse(line, "a quote is not closed, or text follows it; write a quote in a cell as \"\""));
     return true;
   }
-  TRY(on_cells(row_.cells()));
+  const std::string_view whole(line.data(), ahead.data());
+  TRY(on_cells(whole.substr(0, whole.find_last_not_of("\r\n") + 1), row_.cells()));
   text.remove_prefix(ahead.data() - text.data());
   layout_.line += further_lines;
   return true;
 }
 
 bool FileReader::take_json_prelude(std::string_view& text, bool is_last) {
-  constexpr std::size_t key_size = 64;  // Left for the next piece, as it may be half of a key.
+  constexpr std::size_t key_size = 64;  // Left for the next piece, as it may be half a member.
   const std::optional<std::size_t> start = find_json_array(text);
-  skip_json(text, start.value_or(text.size() - (is_last ? 0 : std::min(text.size(), key_size))));
+  const std::size_t size =
+      start.value_or(text.size() - (is_last ? 0 : std::min(text.size(), key_size)));
+  layout_.pages.read(text, size);
+  skip_json(text, size);
   if (start) layout_.shape = Layout::Shape::json_array;
   return start.has_value();
 }
@@ -194,45 +213,46 @@ Result<bool> FileReader::take_json_element(std::string_view& text, bool is_last)
                                         " on is not closed within 1 MiB"};
   }
   if (is_last) {
-    TRY(refuse("the JSON ends before its array does; the file may be cut short"));
+    TRY(refuse(text, "the JSON ends before its array does; the file may be cut short"));
     skip_json(text, text.size());
   }
   return false;
 }
 
-Result<void> FileReader::on_cells(std::span<const std::string> cells) {
+Result<void> FileReader::on_cells(std::string_view text, std::span<const std::string> cells) {
   const std::span<const std::string> names = columns_.names();
   const auto is_empty = [](const std::string& cell) { return cell.empty(); };
   if (std::ranges::all_of(cells, is_empty) || std::ranges::equal(cells, names)) return {};
-  if (!std::ranges::all_of(cells, utf8::is_valid)) return refuse(not_utf8().detail);
+  if (!std::ranges::all_of(cells, utf8::is_valid)) return refuse(text, not_utf8().detail);
 
   const std::size_t common = std::min(cells.size(), names.size());
+  const bool is_wide = !std::ranges::all_of(cells.subspan(common), is_empty);
   // A row of ours that is cut short could lose its restrictions.
-  if (!std::ranges::all_of(cells.subspan(common), is_empty) ||
-      (columns_.is_native() && common < names.size())) {
-    return refuse("the row has " + std::to_string(cells.size()) + " cells and the header " +
-                  std::to_string(names.size()) + "; a cell with the delimiter in it needs quotes");
+  if ((is_wide && header_line_) || (columns_.is_native() && common < names.size())) {
+    return refuse(text, "the row has " + std::to_string(cells.size()) + " cells and the header " +
+                            std::to_string(names.size()) +
+                            "; a cell with the delimiter in it needs quotes");
   }
   for (std::string& cell : record_.values) cell.clear();
   for (std::size_t column = 0; column < common; ++column) {
     if (const auto field = columns_.field_at(column)) {
-      record_[*field] = text::without_formula_guard(
+      cell_for(*field) += text::without_formula_guard(
           columns_.is_native() ? ascii::trim(cells[column]) : trimmed(cells[column]));
     }
   }
-  return on_row_(layout_.line, &record_);
+  return on_row_({layout_.line, ++layout_.rows, text, is_wide}, &record_);
 }
 
 Result<void> FileReader::on_json(std::string_view text) {
-  if (!utf8::is_valid(text)) return refuse(not_utf8().detail);
+  if (!utf8::is_valid(text)) return refuse(text, not_utf8().detail);
   boost::json::monotonic_resource memory(4 * text.size());
   boost::system::error_code error;
   boost::json::value value =
       boost::json::parse(text, error, &memory, {.allow_trailing_commas = true});
-  if (error) return refuse("the row is not valid JSON: " + error.message());
+  if (error) return refuse(text, "the row is not valid JSON: " + error.message());
   boost::json::object* object = value.if_object();
   if (object == nullptr || object->size() > Columns::max_count) {
-    return refuse("the row must be a JSON object of at most 200 fields");
+    return refuse(text, "the row must be a JSON object of at most 200 fields");
   }
   lift_nested_limits(*object);
 
@@ -243,22 +263,25 @@ Result<void> FileReader::on_json(std::string_view text) {
     std::vector<std::string> names;
     for (const auto& pair : *object) names.emplace_back(key_of(pair));
     columns_ = Columns(names, map_);
+    if (columns_.has(Field::url)) TRY(check_nothing_is_overlooked(columns_, map_));
   }
-  if (!columns_.has(Field::url)) return refuse(columns_.check({}).error().detail);
+  if (!columns_.has(Field::url)) return refuse(text, columns_.check({}).error().detail);
   for (std::string& cell : record_.values) cell.clear();
-  const Field tags = column_for(link::field_named("tags"));
   for (std::size_t column = 0; const auto& pair : *object) {
-    const std::optional<Field> field = columns_.field_at(column++);
-    if (field == tags && pair.value().is_structured() && !is_text_list(pair.value())) {
-      return refuse("tags: must be a list of strings; leave them out with --map tags=");
-    }
-    if (field) copy_json(pair.value(), record_[*field]);
+    if (const auto field = columns_.field_at(column++)) copy_json(pair.value(), cell_for(*field));
   }
-  return on_row_(layout_.line, &record_);
+  return on_row_({layout_.line, ++layout_.rows, text}, &record_);
 }
 
-Result<void> FileReader::refuse(std::string detail) const {
-  return on_row_(layout_.line, Error{Fault::unreadable, std::move(detail)});
+// To be appended to. Each further column of the field starts a new line.
+std::string& FileReader::cell_for(Field field) {
+  std::string& cell = record_[field];
+  if (!cell.empty()) cell += '\n';
+  return cell;
+}
+
+Result<void> FileReader::refuse(std::string_view text, std::string detail) {
+  return on_row_({layout_.line, ++layout_.rows, text}, Error{Fault::unreadable, std::move(detail)});
 }
 
 void FileReader::skip_json(std::string_view& text, std::size_t size) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string_view>
 
 #include "infra/transfer/columns.hpp"
@@ -15,8 +16,15 @@ class FileReader {
  public:
   static constexpr std::size_t max_row_size = std::size_t{1} << 20;
 
-  // Is given a row's first line, and its record or why it has none. A failure stops the reading.
-  using RowHandler = std::function<Result<void>(std::int64_t line, Result<const Record*>)>;
+  struct Row {
+    std::int64_t line;                // Its first.
+    std::int64_t number;              // From one.
+    std::string_view text;            // As it stands in the piece. Empty if it is too long.
+    bool is_wider_than_most = false;  // In a table without a header.
+  };
+
+  // Is given a row, and its record or why it has none. A failure stops the reading.
+  using RowHandler = std::function<Result<void>(const Row&, Result<const Record*>)>;
 
   FileReader(ColumnMap map, Layout layout, RowHandler on_row);
 
@@ -29,6 +37,11 @@ class FileReader {
   // Of the latest record.
   [[nodiscard]] const Columns& columns() const { return columns_; }
 
+  // The latest table's header, with its line end. Null if the file has none.
+  [[nodiscard]] const std::shared_ptr<const std::string>& header_line() const {
+    return header_line_;
+  }
+
  private:
   // Each takes one row from `text`, and returns false if that needs the next piece.
   Result<bool> take_line_row(std::string_view& text, bool is_last);
@@ -36,15 +49,18 @@ class FileReader {
   Result<bool> take_json_element(std::string_view& text, bool is_last);
   bool take_json_prelude(std::string_view& text, bool is_last);
 
-  Result<void> on_cells(std::span<const std::string> cells);
+  void use_header();
+  Result<void> on_cells(std::string_view text, std::span<const std::string> cells);
   Result<void> on_json(std::string_view text);
-  Result<void> refuse(std::string detail) const;
+  std::string& cell_for(Field field);
+  Result<void> refuse(std::string_view text, std::string detail);
   void skip_json(std::string_view& text, std::size_t size);
 
   ColumnMap map_;
   Layout layout_;
   RowHandler on_row_;
   Columns columns_;
+  std::shared_ptr<const std::string> header_line_;
   CsvRowParser row_;
   Record record_;
 };

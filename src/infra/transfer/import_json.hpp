@@ -10,13 +10,14 @@
 // An import's options and report, which the command line and the API share.
 namespace tinyhop::transfer {
 
-// From `owner`, `map`, `date_order`, `tz`, `keep_domains` and `dry_run`.
+// From the parameters of POST /api/v1/import, but for `cursor` and `more`.
 Result<ImportJob::Options> import_options_of(const json::Fields& fields);
 
 // Collects the report while the job runs.
 class ImportReport {
  public:
   static constexpr std::size_t most_remarks = 10'000;  // Of each kind.
+  static constexpr std::size_t most_refused_bytes = std::size_t{8} << 20U;
 
   void add(const Remark& remark);
 
@@ -26,6 +27,8 @@ class ImportReport {
  private:
   boost::json::array refusals_;
   boost::json::array warnings_;
+  RefusedRows refused_rows_;
+  std::string refused_text_;
 };
 
 }  // namespace tinyhop::transfer

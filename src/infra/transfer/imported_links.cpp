@@ -1,204 +1,110 @@
 #include "infra/transfer/imported_links.hpp"
 
-#include <algorithm>
-
-#include "domain/base/ascii.hpp"
-#include "domain/base/percent.hpp"
 #include "infra/json/link_fields.hpp"
+#include "infra/transfer/imported_codes.hpp"
+#include "infra/transfer/imported_labels.hpp"
+#include "infra/transfer/imported_state.hpp"
 
 namespace tinyhop::transfer {
 namespace {
 
-using link::State;
+// A record's cells as values. A failure names the field.
+struct Cells {
+  const Record& record;
+  DateReader& dates;
+  const DateOrders& orders;
 
-template <class T>
-Result<T> blamed(Result<T> result, Field field) {
-  return result ? std::move(result) : std::move(result).in(name_of(field));
-}
-
-std::vector<std::string> items_of(std::string_view cell, std::string_view separators) {
-  std::vector<std::string> items;
-  const std::string ends = std::string(separators) + '\n';
-  while (!cell.empty()) {
-    const std::size_t size = cell.find_first_of(ends);
-    const std::string_view item = trimmed(cell.substr(0, size));
-    if (!item.empty()) items.emplace_back(item);
-    cell.remove_prefix(std::min(size, cell.size() - 1) + 1);
+  [[nodiscard]] Result<std::optional<Instant>> time(Field field) const {
+    return blamed(dates.read(record[field], orders.of(field)), field);
   }
-  return items;
-}
-
-std::string_view without_slashes(std::string_view path) {
-  if (path.starts_with('/')) path.remove_prefix(1);
-  if (path.ends_with('/')) path.remove_suffix(1);
-  return path;
-}
-
-// The scheme may be missing, and a bare code is taken too.
-struct ShortUrl {
-  explicit ShortUrl(std::string_view text) {
-    if (const auto scheme = text.find("://"); scheme != text.npos) text.remove_prefix(scheme + 3);
-    if (text.find_first_of("./") != text.npos) host = ascii::lower(ascii::take_until(text, '/'));
-    code = percent::decode(without_slashes(text));
+  [[nodiscard]] Result<std::int64_t> count(Field field) const {
+    return blamed(count_in(record[field]), field);
+  }
+  [[nodiscard]] Result<bool> flag(Field field) const {
+    return blamed(flag_in(record[field]), field);
   }
 
-  std::string host;
-  std::string code;
+  template <class T>
+  static Result<T> blamed(Result<T> result, Field field) {
+    return result ? std::move(result) : std::move(result).in(name_of(field));
+  }
 };
-
-Result<void> read_codes(ImportedLink& imported, const Record& record) {
-  std::string code(without_slashes(record[Field::code]));
-  const std::string& domain = record[Field::domain];
-  if (!is_blank(domain) && domain != "DEFAULT") imported.request.domain = ascii::lower(domain);
-  if (!imported.is_native && !record[Field::short_url].empty()) {
-    ShortUrl url(record[Field::short_url]);
-    if (imported.request.domain.empty()) imported.request.domain = std::move(url.host);
-    if (code.empty()) code = std::move(url.code);
-    if (code.empty()) return Error{Fault::invalid, "has no code after its domain", "short_url"};
-  }
-
-  imported.aliases = items_of(record[Field::aliases], ", |");
-  if (!imported.is_native) {
-    // These are Bitly's custom links, of which the first is the one that people know.
-    std::erase_if(imported.aliases, is_blank);
-    for (std::string& alias : imported.aliases) alias = ShortUrl(alias).code;
-    if (!imported.aliases.empty()) std::swap(code, imported.aliases.front());
-    std::erase(imported.aliases, "");
-  }
-  if (!code.empty()) imported.request.code = std::move(code);
-  return {};
-}
-
-// What was restricted or could not be read comes in disabled, as nothing else would close it here.
-Result<State> state_in(std::string_view cell) {
-  constexpr auto words = std::to_array<std::pair<std::string_view, State>>({
-      {"active", State::live},
-      {"enabled", State::live},
-      {"expired", State::live},
-      {"scheduled", State::live},
-      {"used_up", State::live},
-      {"archived", State::live},
-      {"hidden", State::live},
-      {"disabled", State::disabled},
-      {"inactive", State::disabled},
-      {"deactivated", State::disabled},
-      {"banned", State::disabled},
-      {"suspended", State::disabled},
-      {"unreadable", State::disabled},
-      {"blocked", State::blocked},
-      {"deleted", State::deleted},
-      {"retired", State::retired},
-  });
-  for (const auto& [word, state] : words) {
-    if (ascii::equal_ignoring_case(cell, word)) return state;
-  }
-  if (is_blank(cell)) return State::live;
-  return Error{Fault::invalid,
-               excerpt(cell) + " is not a known status; leave the column out with --map status="};
-}
-
-// A title may have been wrapped, and may be any word.
-link::FieldInput line_in(std::string text) {
-  std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\t'; }, ' ');
-  return text;
-}
 
 Result<link::FieldInput> json_input_in(const std::string& cell, const link::Field& field) {
   const boost::json::object given{{field.name, cell}};
   return TRY(json::field_inputs_of(TRY(json::Fields::of_json(given, {&field.name, 1})))).at(&field);
 }
 
-// `cell` is not empty.
-Result<link::FieldInput> input_in(const std::string& cell, const link::Field& field,
-                                  const Source& source, DateReader& dates) {
+// None for the title and the tags, which `read_labels` sees to.
+Result<link::FieldInput> input_in(const Cells& cells, const link::Field& field) {
   using enum link::FieldType;
-  const link::FieldType type = field.type();
-  if (type != text && type != list && is_blank(cell)) return std::monostate();
-  switch (type) {
-    case text: return line_in(cell);
-    case list: return items_of(cell, source.tag_separators);
-    case flag: return TRY(blamed(flag_in(cell), column_for(field)));
-    case number: return TRY(blamed(count_in(cell), column_for(field)));
+  const Field column = column_for(field);
+  const std::string& cell = cells.record[column];
+  if (is_blank(cell)) return std::monostate();
+  switch (field.type()) {
+    case text:
+    case list: return std::monostate();
+    case flag: return TRY(cells.flag(column));
+    case number: return TRY(cells.count(column));
     case url: return cell;
     case password: return link::PasswordHash{cell};
     case rules:
     case variants: return json_input_in(cell, field);
     case time: break;
   }
-  const std::optional<Instant> instant = TRY(blamed(dates.read(cell), column_for(field)));
+  const std::optional<Instant> instant = TRY(cells.time(column));
   return instant ? link::FieldInput(*instant) : std::monostate();
 }
 
-Result<link::FieldInputs> inputs_in(const Record& record, const Source& source, DateReader& dates) {
-  link::FieldInputs inputs;
+Result<void> read_fields(ImportedLink& imported, const Cells& cells, const Source& source) {
   for (const link::Field& field : link::fields()) {
-    const std::string& cell = record[column_for(field)];
-    if (cell.empty()) continue;
-    link::FieldInput input = TRY(input_in(cell, field, source, dates));
-    if (!std::holds_alternative<std::monostate>(input)) inputs[&field] = std::move(input);
+    link::FieldInput input = TRY(input_in(cells, field));
+    if (std::holds_alternative<std::monostate>(input)) continue;
+    imported.request.fields[&field] = std::move(input);
   }
-  if (const std::string& description = record[Field::description]; !description.empty()) {
-    inputs.try_emplace(&link::field_named("title"), line_in(description));
+  if (source.forwards_query) {
+    imported.request.fields.try_emplace(&link::field_named("forward_query"), true);
   }
-  return inputs;
+  return {};
 }
 
-bool has_field(const ImportedLink& imported, std::string_view name) {
-  return imported.request.fields.contains(&link::field_named(name));
-}
+// An ambiguous date is not left out, since an option gets it right and an import cannot be redone.
+Result<void> read_history(ImportedLink& imported, const Cells& cells) {
+  const auto keep = [&](auto& member, auto value) -> Result<void> {
+    if (value.is(Fault::conflict)) return std::move(value).error();
+    if (value) member = *value;
+    if (!value) imported.warnings.push_back(value.error().message() + "; it is left out");
+    return {};
+  };
+  TRY(keep(imported.created_at, cells.time(Field::created_at)));
+  TRY(keep(imported.changed_at, cells.time(Field::changed_at)));
+  TRY(keep(imported.last_visited_at, cells.time(Field::last_visited_at)));
+  TRY(keep(imported.clicks, cells.count(Field::clicks)));
+  TRY(keep(imported.has_generated_code, cells.flag(Field::has_generated_code)));
 
-// Other shorteners count every click against a link's limit.
-Result<std::int64_t> visits_used_in(const Record& record, const ImportedLink& imported) {
-  const bool by_clicks = is_blank(record[Field::visits_used]) && has_field(imported, "max_visits");
-  const Field used = by_clicks ? Field::clicks : Field::visits_used;
-  return blamed(count_in(record[used]), used);
-}
-
-Result<void> read_state(ImportedLink& imported, const Record& record) {
-  const auto flag = [&](Field field) { return blamed(flag_in(record[field]), field); };
-  const std::string& status = record[Field::status];
-  imported.state = TRY(blamed(state_in(status), Field::status));
-  if (TRY(flag(Field::banned))) imported.state = State::blocked;
-  // A status that rests on another column must not be lost with that column.
-  const auto is = [&](std::string_view word) { return ascii::equal_ignoring_case(status, word); };
-  if ((is("expired") && !has_field(imported, "expires_at")) ||
-      (is("scheduled") && !has_field(imported, "starts_at")) ||
-      (is("used_up") && !has_field(imported, "max_visits"))) {
-    imported.state = std::max(imported.state, State::disabled);
-  }
-  // Archiving only takes a link off a list: it still redirects.
-  if (TRY(flag(Field::archived)) || is("archived") || is("hidden")) {
-    using Tags = std::vector<std::string>;
-    const auto tags = imported.request.fields.try_emplace(&link::field_named("tags"), Tags()).first;
-    std::get<Tags>(tags->second).emplace_back("archived");
-  }
-  // The column may also hold the password itself, which no message may show.
-  const Result<bool> has_password = flag_in(record[Field::has_password]);
-  imported.lacks_its_password =
-      (!has_password || *has_password) && !has_field(imported, "password");
-  imported.has_generated_code = TRY(flag(Field::has_generated_code));
+  // Other shorteners count every click against a link's limit.
+  const bool by_clicks =
+      is_blank(cells.record[Field::visits_used]) && imported.has_field("max_visits");
+  imported.visits_used = TRY(cells.count(by_clicks ? Field::clicks : Field::visits_used));
   return {};
 }
 
 }  // namespace
 
 Result<ImportedLink> imported_link_of(const Record& record, const Columns& columns,
-                                      DateReader& dates) {
+                                      DateReader& dates, const DateOrders& orders) {
   if (record[Field::url].empty()) return Error{Fault::invalid, "is empty", "url"};
   ImportedLink imported{.request = {.url = record[Field::url]}, .is_native = columns.is_native()};
-  link::LinkRequest& request = imported.request;
   TRY(read_codes(imported, record));
-  if (!record[Field::owner].empty()) request.owner = record[Field::owner];
-
-  request.fields = TRY(inputs_in(record, columns.source(), dates));
-
-  const auto time = [&](Field field) { return blamed(dates.read(record[field]), field); };
-  imported.created_at = TRY(time(Field::created_at));
-  imported.changed_at = TRY(time(Field::changed_at));
-  imported.last_visited_at = TRY(time(Field::last_visited_at));
-  imported.clicks = TRY(blamed(count_in(record[Field::clicks]), Field::clicks));
-  imported.visits_used = TRY(visits_used_in(record, imported));
+  // In tinyhop's own files, an empty cell is a link that has no owner.
+  if (!record[Field::owner].empty() || (imported.is_native && columns.has(Field::owner))) {
+    imported.request.owner = record[Field::owner];
+  }
+  const Cells cells{record, dates, orders};
+  TRY(read_fields(imported, cells, columns.source()));
   TRY(read_state(imported, record));
+  read_labels(imported, record, columns.source());
+  TRY(read_history(imported, cells));
   return imported;
 }
 

@@ -3,12 +3,14 @@
 #include <boost/json/parse.hpp>
 
 #include <algorithm>
+#include <map>
 
 #include "domain/base/ascii.hpp"
 #include "domain/base/percent.hpp"
 #include "domain/base/utf8.hpp"
 #include "infra/transfer/cells.hpp"
 #include "infra/transfer/csv_row_parser.hpp"
+#include "infra/transfer/overlooked_columns.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -17,7 +19,6 @@ using Shape = Layout::Shape;
 
 constexpr std::string_view delimiters = ",;\t|";
 constexpr std::size_t most_lines_above_header = 50;
-constexpr std::size_t longest_column_name = 200;
 
 bool holds_url(std::string_view line) {
   return line.contains("://");
@@ -91,28 +92,40 @@ std::optional<Layout> as_header(std::string_view line, const ColumnMap& map) {
   if (!layout) return layout;
   if (layout->header.size() == 1) layout->shape = Shape::list;
   for (std::string& name : layout->header) {
-    if (name.size() > longest_column_name) name.clear();
+    if (name.size() > Columns::longest_name) name.clear();
   }
   return layout;
 }
 
-// As with `--map url=2`.
-bool numbers_columns(const ColumnMap& map) {
-  return ascii::to_integer<std::size_t>(map[Field::url].value_or("")).has_value();
+// Zero if the name is not a number that a column can have.
+std::size_t column_number(const std::optional<std::string>& name) {
+  const std::size_t number = ascii::to_integer<std::size_t>(name.value_or("")).value_or(0);
+  return number <= Columns::max_count ? number : 0;
 }
 
-std::optional<Layout> as_numbered_columns(std::string_view line, const ColumnMap& map) {
-  if (!numbers_columns(map)) return std::nullopt;
-  auto layout = as_table(line, [](auto /*cells*/) { return true; });
-  for (std::size_t column = 0; layout && column < layout->header.size(); ++column) {
-    layout->header[column] = std::to_string(column + 1);
+// A row may end early, so the shape is that of most rows with several cells, not of the first.
+Result<Layout> numbered_layout(std::string_view sample, const ColumnMap& map) {
+  constexpr int lines_looked_at = 200;
+  std::map<std::pair<std::size_t, char>, int> votes{{{1, ','}, 0}};
+  for (int count = 0; count < lines_looked_at && !sample.empty(); ++count) {
+    const auto row = as_table(take_line(sample, true).value(), [](auto /*cells*/) { return true; });
+    if (row && row->header.size() > 1) ++votes[{row->header.size(), row->delimiter}];
   }
+  const auto [usual_width, delimiter] =
+      std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
+  std::size_t width = usual_width;
+  for (const auto& name : map.values) width = std::max(width, column_number(name));
+
+  Layout layout{.shape = Shape::table, .delimiter = delimiter};
+  while (layout.header.size() < width) {
+    layout.header.push_back(std::to_string(layout.header.size() + 1));
+  }
+  TRY(Columns(layout.header, map).check(map));
   return layout;
 }
 
 Result<Layout> headless_layout(std::span<const std::string_view> lines, const ColumnMap& map) {
   if (lines.empty()) return Error{Fault::unreadable, "the file is empty"};
-  if (auto numbered = as_numbered_columns(lines.front(), map)) return std::move(*numbered);
   if (!map[Field::url] && is_list(lines)) {
     return Layout{.shape = Shape::list, .header = {"url"}};
   }
@@ -123,7 +136,7 @@ Result<Layout> headless_layout(std::span<const std::string_view> lines, const Co
   return Error{Fault::unreadable,
                "no header names a column of targets, such as \"" + map[Field::url].value_or("url") +
                    "\"; the file starts with " + excerpt(lines.front()) +
-                   ". Name the columns with --map url=NAME,code=NAME, or by their numbers"};
+                   ". Give the columns' names, or their numbers (--map url=NAME,code=NAME)"};
 }
 
 }  // namespace
@@ -133,6 +146,10 @@ Result<Layout> take_layout(std::string_view& text, const ColumnMap& map) {
   if (text.substr(0, 16).contains('\0')) return not_utf8();
   if (auto json = take_json_layout(text, map)) return std::move(*json);
 
+  if (numbers_columns(map) && !ascii::trim(text).empty()) {
+    return numbered_layout(text.substr(0, layout_sample_size), map);
+  }
+
   std::vector<std::string_view> lines;
   std::string_view rest = text.substr(0, layout_sample_size);
   for (std::int64_t number = 1; lines.size() <= most_lines_above_header; ++number) {
@@ -141,7 +158,9 @@ Result<Layout> take_layout(std::string_view& text, const ColumnMap& map) {
     if (line->find_first_not_of(" \t,;") == std::string_view::npos) continue;
     if (auto layout = as_header(*line, map)) {
       if (!utf8::is_valid(*line)) return not_utf8();
-      TRY(Columns(layout->header, map).check(map));
+      const Columns columns(layout->header, map);
+      TRY(columns.check(map));
+      TRY(check_nothing_is_overlooked(columns, map));
       text.remove_prefix(rest.data() - text.data());
       layout->line = number + 1;
       return std::move(*layout);
@@ -151,6 +170,10 @@ Result<Layout> take_layout(std::string_view& text, const ColumnMap& map) {
   Layout layout = TRY(headless_layout(lines, map));
   TRY(Columns(layout.header, map).check(map));
   return layout;
+}
+
+bool numbers_columns(const ColumnMap& map) {
+  return column_number(map[Field::url]) > 0;
 }
 
 // A row's target has a dot or a colon, and one known name alone could be a row's code.
@@ -192,12 +215,18 @@ std::optional<std::size_t> find_json_array(std::string_view text) {
 
 Error not_utf8() {
   return {Fault::unreadable,
-          "the text is not UTF-8; save the file as \"CSV UTF-8\", or convert it with iconv"};
+          "the text is not UTF-8; save the file as \"CSV UTF-8\", or name its encoding, such as "
+          "windows-1252 or utf-16 (--encoding NAME)"};
+}
+
+Error foreign_cursor() {
+  return {Fault::invalid, "must be the next_cursor of the file's previous piece"};
 }
 
 std::string Layout::to_text() const {
   std::string text{static_cast<char>(shape), delimiter, skips_line ? '1' : '0'};
-  text = percent::encode(text, ascii::is_alphanumeric) + '.' + std::to_string(line);
+  text = percent::encode(text, ascii::is_alphanumeric) + '.' + std::to_string(line) + '.' +
+         std::to_string(rows) + '.' + pages.to_text();
   for (const std::string& name : header) {
     text += '.' + percent::encode(name, ascii::is_alphanumeric) + '_';
   }
@@ -205,11 +234,14 @@ std::string Layout::to_text() const {
 }
 
 Result<Layout> Layout::from_text(std::string_view text) {
-  const Error foreign{Fault::invalid, "must be the next_cursor of the file's previous piece"};
   const std::string flags = percent::decode(ascii::take_until(text, '.'));
   const auto line = ascii::to_integer<std::uint32_t>(ascii::take_until(text, '.'));
-  if (!line || flags.size() != 3 || flags.find_first_of("utljda") != 0) return foreign;
-  Layout layout{static_cast<Shape>(flags[0]), flags[1], *line, flags[2] == '1'};
+  const auto rows = ascii::to_integer<std::uint32_t>(ascii::take_until(text, '.'));
+  const auto pages = JsonPages::from_text(ascii::take_until(text, '.'));
+  if (!line || !rows || !pages || flags.size() != 3 || flags.find_first_of("utljda") != 0) {
+    return foreign_cursor();
+  }
+  Layout layout{static_cast<Shape>(flags[0]), flags[1], *line, flags[2] == '1', {}, *rows, *pages};
   while (!text.empty() && layout.header.size() < Columns::max_count) {
     std::string_view name = ascii::take_until(text, '.');
     layout.header.push_back(percent::decode(ascii::take_until(name, '_')));
@@ -217,7 +249,7 @@ Result<Layout> Layout::from_text(std::string_view text) {
   const bool needs_header = layout.shape == Shape::table || layout.shape == Shape::list;
   if (!text.empty() || needs_header == layout.header.empty() ||
       !std::ranges::all_of(layout.header, utf8::is_valid)) {
-    return foreign;
+    return foreign_cursor();
   }
   return layout;
 }

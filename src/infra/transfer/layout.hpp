@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "infra/transfer/columns.hpp"
+#include "infra/transfer/json_pages.hpp"
 
 namespace tinyhop::transfer {
 
@@ -27,6 +28,8 @@ struct Layout {
   std::int64_t line = 1;
   bool skips_line = false;  // The rest of this one, which was too long.
   std::vector<std::string> header{};
+  std::int64_t rows = 0;  // How many have been read.
+  JsonPages pages{};
 
   [[nodiscard]] std::string to_text() const;
   static Result<Layout> from_text(std::string_view text);
@@ -37,6 +40,9 @@ inline constexpr std::size_t layout_sample_size = std::size_t{64} * 1024;
 
 // Tells the layout from a file's start, and removes from `text` what stands before the first row.
 Result<Layout> take_layout(std::string_view& text, const ColumnMap& map);
+
+// As with `--map url=2`, for a file without a header.
+bool numbers_columns(const ColumnMap& map);
 
 // The layout of a table that was joined on to the file, if the line is its header.
 std::optional<Layout> later_header(std::string_view line, const ColumnMap& map);
@@ -51,5 +57,6 @@ std::optional<std::string_view> take_line(std::string_view& text, bool is_last_p
 std::optional<std::size_t> find_json_array(std::string_view text);
 
 Error not_utf8();
+Error foreign_cursor();
 
 }  // namespace tinyhop::transfer

@@ -15,7 +15,21 @@ constexpr std::size_t links_per_commit = 200;
 Result<std::size_t> LinkAdmin::transfer_all(const account::Actor& actor, std::string_view from,
                                             std::string_view to) {
   TRY(account::require_admin(actor));
-  const account::Owner giver = TRY(directory_.owner_named(from).in("from"));
+  return hand_over_all(actor, TRY(directory_.owner_named(from).in("from")), to);
+}
+
+Result<std::size_t> LinkAdmin::transfer_ownerless(const account::Actor& actor,
+                                                  std::string_view to) {
+  TRY(account::require_admin(actor));
+  return hand_over_all(actor, {.id = AccountId::nobody, .name = "(nobody)"}, to);
+}
+
+Result<bool> LinkAdmin::has_ownerless() {
+  return !TRY(search_.owned_by(AccountId::nobody, 1)).empty();
+}
+
+Result<std::size_t> LinkAdmin::hand_over_all(const account::Actor& actor,
+                                             const account::Owner& giver, std::string_view to) {
   const account::Owner taker = TRY(directory_.owner_named(to).in("to"));
   if (giver.id == taker.id) return Error{Fault::invalid, "must be another account", "to"};
 

@@ -19,10 +19,17 @@ class LinkAdmin {
   Result<std::size_t> transfer_all(const account::Actor& actor, std::string_view from,
                                    std::string_view to);
 
+  // The same for the links that have no owner, anonymous ones included.
+  Result<std::size_t> transfer_ownerless(const account::Actor& actor, std::string_view to);
+  Result<bool> has_ownerless();
+
   // Blocks every link that the anonymous creator of this one has made lately. Returns their number.
   Result<std::size_t> block_creator(const account::Actor& actor, const LinkKey& key);
 
  private:
+  Result<std::size_t> hand_over_all(const account::Actor& actor, const account::Owner& giver,
+                                    std::string_view to);
+
   LinkService& service_;
   LinkRepo& links_;
   LinkSearchRepo& search_;

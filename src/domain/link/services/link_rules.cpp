@@ -39,7 +39,8 @@ Result<void> LinkRules::check_together(const Link& link) {
 
 Result<url::Code> LinkRules::code(std::string_view input, const account::Actor& actor,
                                   const Link& link, Origin origin) const {
-  url::Code code = TRY(url::Code::parse(ascii::trim(input), ports_.unicode).in("code"));
+  const auto parse = origin == Origin::import ? url::Code::parse_imported : url::Code::parse;
+  url::Code code = TRY(parse(ascii::trim(input), ports_.unicode).in("code"));
   for (const std::string& domain : ports_.targets.keys_of(std::string(link.key.domain()))) {
     if (domain != link.key.domain() && TRY(ports_.codes.owner_of(LinkKey(code.text(), domain))))
       return code_taken(code.text());

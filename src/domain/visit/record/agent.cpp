@@ -68,7 +68,7 @@ constexpr auto confessions = std::to_array<std::string_view>({
     "bot", "crawl", "spider", "scrap", "fetch", "scan", "preview", "monitor", "check", "headless",
     "phantom", "selenium", "playwright", "lighthouse", "synthetic",
     "render", "proxy", "index", "archiv", "valid", "audit", "inspect", "uptime", "screenshot",
-    "google-", "-google", "http", "www.", "@", "-agent", "favicon",
+    "google-", "-google", "http", "www.", "-agent", "favicon",
     // Services that load pages in a real browser, and give only their name.
     "ptst/", "pingdom", "statuscake", "gtmetrix", "datanyze", "thousandeyes", "appinsights",
 });
@@ -88,10 +88,24 @@ bool mentions_any(std::string_view agent, std::span<const std::string_view> text
   return std::ranges::any_of(texts, [&](std::string_view text) { return mentions(agent, text); });
 }
 
+// Apps also put the sign in their versions, as in `ios@9.1` and `600000@shop_android_10.1`.
+bool gives_mail_address(std::string_view agent) {
+  constexpr std::string_view host_characters = "abcdefghijklmnopqrstuvwxyz0123456789.-";
+  while (agent.contains('@')) {
+    ascii::take_until(agent, '@');
+    std::string_view host = agent.substr(0, agent.find_first_not_of(host_characters));
+    if (host.ends_with('.')) host.remove_suffix(1);
+    const std::size_t dot = host.rfind('.');
+    const std::string_view ending = dot == std::string_view::npos ? "" : host.substr(dot + 1);
+    if (ending.size() >= 2 && std::ranges::all_of(ending, ascii::is_letter)) return true;
+  }
+  return false;
+}
+
 // Agents also name phones and carriers, which can be called anything: Cubot, or Orange Botswana.
-// Ecosia's browser ends with a version that looks like an address: `(Ecosia ios@9.1)`.
 bool confesses(std::string_view agent) {
-  agent = agent.substr(0, std::min(agent.find("[fb"), agent.find("(ecosia ")));
+  agent = agent.substr(0, agent.find("[fb"));
+  if (gives_mail_address(agent)) return true;
   if (agent.starts_with("mozilla/5.0 (linux; android ")) ascii::take_until(agent, ')');
   for (std::size_t maker = 0; (maker = agent.find("cubot")) != std::string_view::npos;) {
     if (mentions_any(agent.substr(0, maker), confessions)) return true;

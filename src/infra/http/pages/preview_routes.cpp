@@ -1,6 +1,8 @@
 #include <set>
 
+#include "domain/base/percent.hpp"
 #include "domain/link/link.hpp"
+#include "domain/url/code.hpp"
 #include "infra/http/pages/visitor_routes.hpp"
 #include "infra/http/routing/request_fields.hpp"
 
@@ -40,8 +42,22 @@ Result<Values> preview_values(const Preview& preview, const Call& call) {
   return values;
 }
 
+// An imported code may end in a plus sign, as `c++` does. Its printed URL then asks for the preview
+// of a link that does not exist, and is sent on with that sign escaped.
+Result<Response> visit_code_with_plus(const Preview& preview, const Call& call, Error otherwise) {
+  const link::LinkKey key(call.captures.at(0) + '+', domain_asked(preview, call));
+  if (!TRY(preview.resolver.find({key.code(), key.domain()}))) return otherwise;
+  std::string location = preview.site.place().base + '/' + url::path_of_code(key.code());
+  if (!call.request.query.empty()) {
+    location += '?' + percent::encode(call.request.query, ascii::is_ascii);
+  }
+  return Response{.status = 307, .headers = {{"Location", std::move(location)}}};
+}
+
 Result<Response> show_preview(const Preview& preview, const Call& call) {
-  return preview.site.page(200, "preview", TRY(preview_values(preview, call)));
+  Result<Values> found = preview_values(preview, call);
+  if (found.is(Fault::not_found)) return visit_code_with_plus(preview, call, found.error());
+  return preview.site.page(200, "preview", TRY(std::move(found)));
 }
 
 Result<Response> report_from_form(const Preview& preview, const Call& call) {

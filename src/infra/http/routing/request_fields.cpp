@@ -53,13 +53,18 @@ Result<object> parse_json_object(std::string_view body) {
   return std::move(value.get_object());
 }
 
-Result<void> add_form(object& values, std::string_view encoded) {
+enum class IfRepeated { refuse, take_last };
+
+Result<void> add_form(object& values, std::string_view encoded,
+                      IfRepeated if_repeated = IfRepeated::refuse) {
   while (!encoded.empty()) {
     std::string_view pair = ascii::take_until(encoded, '&');
     if (pair.empty()) continue;
     const std::string name = TRY(decode_form_text(ascii::take_until(pair, '=')).in("a field name"));
     const std::string value = TRY(decode_form_text(pair).in(name));
-    if (values.contains(name)) return Error{Fault::invalid, "is given more than once", name};
+    if (if_repeated == IfRepeated::refuse && values.contains(name)) {
+      return Error{Fault::invalid, "is given more than once", name};
+    }
     if (values.size() >= max_form_fields) {
       return Error{Fault::unreadable, "more than " + std::to_string(max_form_fields) + " fields"};
     }
@@ -69,7 +74,8 @@ Result<void> add_form(object& values, std::string_view encoded) {
 }
 
 // `curl -d '{...}'` calls its JSON a form, and no form starts with a bracket.
-Result<void> add_body(object& values, const http::Request& request) {
+Result<void> add_body(object& values, const http::Request& request,
+                      IfRepeated if_repeated = IfRepeated::refuse) {
   const std::string_view body = ascii::trim(request.body);
   if (body.empty()) return {};
   const std::string type = ascii::lower(request.header("Content-Type"));
@@ -78,7 +84,7 @@ Result<void> add_body(object& values, const http::Request& request) {
     return {};
   }
   if (type.empty() || type.starts_with("application/x-www-form-urlencoded")) {
-    return add_form(values, request.body);
+    return add_form(values, request.body, if_repeated);
   }
   return Error{Fault::unreadable, "the body must be JSON or a URL-encoded form"};
 }
@@ -113,10 +119,10 @@ Result<Fields> any_form_fields(const Request& request) {
       values[name] = json::text_or_null(value);
     }
   } else {
-    TRY(add_body(values, request));
+    TRY(add_body(values, request, IfRepeated::take_last));
   }
   object query;
-  TRY(add_form(query, request.query));
+  TRY(add_form(query, request.query, IfRepeated::take_last));
   for (const auto& field : query) values.insert(field);
   return Fields(std::move(values));
 }

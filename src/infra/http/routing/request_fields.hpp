@@ -21,7 +21,7 @@ inline Result<Fields> body_fields(const Request& request, Fields::NameList known
 Result<Fields> body_and_query_fields(const Request& request, Fields::Names known);
 
 // For another product's protocol: the query, and over it a form, URL-encoded or multipart. Any name
-// is taken.
+// is taken, and of a repeated one the last value, as in PHP.
 Result<Fields> any_form_fields(const Request& request);
 
 }  // namespace tinyhop::http

@@ -62,7 +62,7 @@ Response yourls_failure(const Error& error, bool is_creation, YourlsFormat forma
   YourlsAnswer answer{{{"message", message},
                        {"errorCode", std::to_string(status)},
                        {"statusCode", std::to_string(status)}},
-                      message};
+                      ""};  // Clients take any `simple` body for the short URL.
   if (is_creation) {
     answer.members["status"] = "fail";
     answer.members["code"] = creation_failure_code(error);

@@ -4,6 +4,7 @@
 #include "domain/link/link.hpp"
 #include "infra/http/routing/replies.hpp"
 #include "infra/http/routing/request_fields.hpp"
+#include "infra/http/yourls/yourls_inputs.hpp"
 #include "infra/http/yourls/yourls_replies.hpp"
 #include "infra/system/time_text.hpp"
 
@@ -29,11 +30,12 @@ YourlsAnswer yourls_success(object members, std::string simple) {
 }
 
 Result<YourlsFormat> yourls_format_in(const Fields& fields) {
-  if (TRY(fields.text("format")) == "jsonp") {
+  const std::string name = TRY(fields.text("format")).value_or("xml");
+  if (name == "jsonp") {
     return Error{Fault::invalid, "jsonp is a way to inject scripts; use json", "format"};
   }
-  constexpr std::array<std::string_view, 3> names{"xml", "json", "simple"};
-  return static_cast<YourlsFormat>(TRY(fields.choice("format", names)).value_or(0));
+  if (name == "xml") return YourlsFormat::xml;
+  return name == "json" ? YourlsFormat::json : YourlsFormat::simple;
 }
 
 class YourlsHandler {
@@ -104,9 +106,12 @@ class YourlsHandler {
     if (actor.read_only) return Error{Fault::forbidden, "this API key is read-only"};
     link::LinkRequest request;
     request.url = TRY(fields.required_text("url"));
-    request.code = TRY(fields.text("keyword"));
-    if (auto title = TRY(fields.text("title")))
-      request.fields[&link::field_named("title")] = *title;
+    if (const auto keyword = TRY(fields.text("keyword"))) {
+      request.code = yourls_keyword(*keyword, services_.unicode);
+    }
+    if (const auto title = TRY(fields.text("title"))) {
+      request.fields[&link::field_named("title")] = yourls_title(*title);
+    }
     const link::Link link = TRY(services_.creator.create(actor, request)).link;
     const std::string url = link::short_url(services_.base_url, link.key);
     return YourlsAnswer{{{"status", "success"},

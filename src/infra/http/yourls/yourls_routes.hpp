@@ -16,6 +16,7 @@ struct YourlsServices {
   account::SignIn sign_in;
   limit::Limits& limits;
   const url::TargetParser& targets;
+  const url::Unicode& unicode;
   const link::LinkRules& rules;
   link::LinkCreator& creator;
   link::LinkService& links;

@@ -3,8 +3,10 @@
 #include "infra/db/repos/link/db_transfer_repo.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <map>
 #include <numeric>
+#include <ranges>
+#include <set>
 #include <utility>
 
 #include "infra/db/repos/link/link_page.hpp"
@@ -33,6 +35,36 @@ void in_slices(std::span<const Item> items, const auto& work) {
   for (std::size_t first = 0; first < items.size(); first += slice_size) {
     work(items.subspan(first, std::min(slice_size, items.size() - first)));
   }
+}
+
+using OwnedTarget = std::pair<std::int64_t, AccountId>;  // The target by its hash.
+
+// For each, the hashes of its links' descriptions. It takes two steps, because Citus keeps
+// `link_targets` apart from `links`.
+std::vector<std::set<std::size_t>> descriptions_at(Connection& sql,
+                                                   const std::vector<OwnedTarget>& targets) {
+  std::vector<Params> keys;
+  keys.reserve(targets.size());
+  for (const auto& [hash, owner] : targets) keys.push_back({hash, owner});
+  std::vector<std::pair<std::size_t, LinkId>> links;
+  sql.run_each(
+      "SELECT link_id FROM link_targets WHERE target_hash = $1 AND owner_id = $2", keys,
+      [&](std::size_t index, const Row& row) { links.emplace_back(index, row.get<LinkId>(0)); });
+
+  std::vector<std::set<std::size_t>> hashes(targets.size());
+  in_slices(std::span(std::as_const(links)), [&](auto slice) {
+    std::vector<Params> ids;
+    for (const auto& link : slice) ids.push_back({link.second});
+    sql.run_each(R"(SELECT l.domain, l.title, l.tags, t.imported_clicks
+                    FROM links l JOIN link_totals t ON t.link_id = l.id WHERE l.id = $1)",
+                 ids, [&](std::size_t index, const Row& row) {
+                   const transfer::Description description{
+                       row.get<std::string>(0), row.get<std::string>(1),
+                       ascii::split(row.text(2), '\n'), row.integer(3)};
+                   hashes[slice[index].first].insert(description.hash());
+                 });
+  });
+  return hashes;
 }
 
 }  // namespace
@@ -71,6 +103,20 @@ Result<std::vector<bool>> DbTransferRepo::have_twins(std::span<const Link* const
     sql.run_each(
         "SELECT link_id FROM link_targets WHERE target_hash = $1 AND owner_id = $2 LIMIT 1", rows,
         [&](std::size_t index, const Row& /*row*/) { found[index] = true; });
+
+    std::map<OwnedTarget, std::vector<std::size_t>> described;
+    for (std::size_t index = 0; index < links.size(); ++index) {
+      const Link& link = *links[index];
+      if (!found[index] || transfer::Description::of(link).is_empty()) continue;
+      described[{tables_.hash_of(link.target), link.owner.id}].push_back(index);
+    }
+    const auto stored = descriptions_at(sql, {std::from_range, std::views::keys(described)});
+    for (auto hashes = stored.begin(); const auto& indexes : std::views::values(described)) {
+      for (const std::size_t index : indexes) {
+        found[index] = hashes->contains(transfer::Description::of(*links[index]).hash());
+      }
+      ++hashes;
+    }
     return found;
   });
 }

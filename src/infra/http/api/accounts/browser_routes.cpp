@@ -41,20 +41,33 @@ Result<Response> end_session(const BrowserSignIn& browser, const Call& call) {
 
 Result<Response> check_setup(const BrowserSignIn& browser, const Call& call) {
   const Fields fields = TRY(body_fields(call.request, {"token"}));
-  const std::string token = TRY(fields.required_text("token"));
-  TRY(browser.setup.check(token));
-  return no_content();
+  TRY(browser.setup.check(TRY(fields.required_text("token"))));
+  const bool has_ownerless = TRY(browser.links.has_ownerless());
+  return json_reply(boost::json::object{{"has_ownerless_links", has_ownerless}});
+}
+
+// The set-up token is the operator's, and so stands for the admin listener this once.
+Result<void> adopt_links(const BrowserSignIn& browser, const account::Account& admin) {
+  const account::Actor actor{.id = admin.id, .name = admin.name, .spans_owners = true};
+  const Result<std::size_t> moved = browser.links.transfer_ownerless(actor, admin.name);
+  if (moved) return {};
+  return Error{moved.error().fault, "your account is ready, but not every link could be adopted: " +
+                                        moved.error().message()};
 }
 
 Result<Response> complete_setup(const BrowserSignIn& browser, const Call& call) {
   TRY(browser.cookie.check_origin(call.request));
-  const Fields fields = TRY(body_fields(call.request, {"token", "username", "password"}));
+  const Fields fields =
+      TRY(body_fields(call.request, {"token", "username", "password", "adopt_links"}));
   const std::string token = TRY(fields.required_text("token"));
   const std::string username = TRY(fields.required_text("username"));
   const std::string typed = TRY(fields.required_text("password"));
   const auto name = TRY(account::Name::parse(username).in("username"));
   const auto password = TRY(account::Password::parse(typed).in("password"));
-  return welcome(browser, call, TRY(browser.setup.complete(token, name, password)), 201);
+  const bool adopts = TRY(fields.flag("adopt_links")).value_or(false);
+  const account::Account admin = TRY(browser.setup.complete(token, name, password));
+  if (adopts) TRY(adopt_links(browser, admin));
+  return welcome(browser, call, admin, 201);
 }
 
 }  // namespace

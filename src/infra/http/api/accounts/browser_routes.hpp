@@ -2,6 +2,7 @@
 
 #include "domain/account/credentials/setup.hpp"
 #include "domain/account/credentials/sign_in.hpp"
+#include "domain/link/services/link_admin.hpp"
 #include "infra/http/routing/route.hpp"
 #include "infra/http/routing/session_cookie.hpp"
 
@@ -12,6 +13,7 @@ struct BrowserSignIn {
   account::SignIn sign_in;
   account::Authenticator& authenticator;
   const account::Setup& setup;
+  link::LinkAdmin& links;
   const SessionCookie& cookie;
   const Clock& clock;
 };

@@ -138,10 +138,15 @@ Result<Response> block_creator(link::LinkAdmin& admin, const Call& call) {
 }
 
 Result<Response> transfer_links(link::LinkAdmin& admin, const Call& call) {
-  const Fields fields = TRY(body_fields(call.request, {"from", "to"}));
-  const std::string from = TRY(fields.required_text("from"));
+  const Fields fields = TRY(body_fields(call.request, {"from", "ownerless", "to"}));
+  const bool ownerless = TRY(fields.flag("ownerless")).value_or(false);
+  if (ownerless && fields.json("from") != nullptr) {
+    return Error{Fault::invalid, "cannot be given together with ownerless", "from"};
+  }
+  const std::string from = ownerless ? "" : TRY(fields.required_text("from"));
   const std::string to = TRY(fields.required_text("to"));
-  const std::size_t moved = TRY(admin.transfer_all(call.actor, from, to));
+  const std::size_t moved = TRY(ownerless ? admin.transfer_ownerless(call.actor, to)
+                                          : admin.transfer_all(call.actor, from, to));
   return json_reply(boost::json::object{{"transferred", moved}});
 }
 

@@ -53,13 +53,14 @@ class TransferHandlers {
   explicit TransferHandlers(TransferServices services) : services_(std::move(services)) {}
 
   Result<Response> upload(const Call& call) {
-    const Fields fields =
-        TRY(query_fields(call.request, {"owner", "map", "date_order", "tz", "keep_domains",
-                                        "dry_run", "cursor", "more"}));
+    const Fields fields = TRY(
+        query_fields(call.request, {"owner", "no_owner", "domain", "map", "encoding", "date_order",
+                                    "tz", "keep_domains", "dry_run", "cursor", "more"}));
     transfer::ImportJob::Options options = TRY(transfer::import_options_of(fields));
     if (const auto cursor = TRY(fields.text("cursor"))) {
-      options.start = TRY(transfer::Layout::from_text(*cursor).in("cursor"));
+      options.start = TRY(transfer::ImportCursor::from_text(*cursor).in("cursor"));
     }
+    options.keeps_rows = true;
     options.is_abandoned = [&] { return call.request.is_abandoned(); };
     const bool more = TRY(fields.flag("more")).value_or(false);
     if (ascii::lower(call.request.header("Content-Type")).starts_with("multipart/")) {
@@ -76,7 +77,7 @@ class TransferHandlers {
     const std::size_t consumed = TRY(read);
     boost::json::object json = std::move(report).json(*job, options.dry_run, rules());
     json["consumed"] = consumed;
-    json["next_cursor"] = json::text_or_null(more ? job->reader().layout().to_text() : "");
+    json["next_cursor"] = json::text_or_null(more ? job->cursor().to_text() : "");
     return json_reply(std::move(json));
   }
 
