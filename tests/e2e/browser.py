@@ -34,6 +34,24 @@ return [...root.querySelectorAll(selector)].filter(
   (e) => e.checkVisibility() && (name === null || nameOf(e) === name));
 """
 
+MIDDLE = """
+const [control] = arguments;
+control.scrollIntoView({block: "nearest"});
+addEventListener("click", (event) => (window.firstClick = event), {capture: true, once: true});
+const {x, y, width, height} = control.getBoundingClientRect();
+return {clientX: x + width / 2, clientY: y + height / 2};
+"""
+# A mouse counts its clicks in `detail`. Some phones give every tap a count of 1.
+SECOND_CLICK = """
+const [place, touch] = arguments;
+const target = document.elementFromPoint(place.clientX, place.clientY);
+const shared = {...place, bubbles: true, cancelable: true, pointerType: touch ? "touch" : "mouse"};
+target.dispatchEvent(new PointerEvent("pointerdown", shared));
+const click = new PointerEvent("click", {...shared, detail: touch ? 1 : 2});
+Object.defineProperty(click, "timeStamp", {value: firstClick.timeStamp + 200});
+target.dispatchEvent(click);
+"""
+
 
 class Browser(ABC):
     """A visitor with no cookies. Leaving the `with` block fails if the console has an error.
@@ -165,6 +183,15 @@ class Browser(ABC):
         controls = "a, button:enabled, summary, input[type=checkbox]"
         self.wait(lambda: self.find(controls, name, within).click() or True, f"{name} to be free")
 
+    def double_click(self, control, between=lambda: True, touch=False):
+        """Clicks, waits for a condition, and clicks whatever has come to lie at the same place.
+
+        WebDriver's own double click is over before a page can change, so the second is scripted."""
+        place = self.script(MIDDLE, control)
+        control.click()
+        self.wait(between, "the first click to take effect")
+        self.script(SECOND_CLICK, place, touch)
+
     def press(self, *keys):
         ActionChains(self.driver).send_keys(*keys).perform()
 
@@ -178,7 +205,7 @@ class Browser(ABC):
     def scrolls_sideways(self):
         return self.script(
             """return [document.documentElement, ...document.querySelectorAll("dialog[open]")]
-                 .some((e) => e.scrollWidth > e.clientWidth)"""
+                 .some((e) => e.scrollWidth > e.clientWidth || e.offsetWidth > innerWidth)"""
         )
 
     def accessibility_findings(self, rules=None):

@@ -10,6 +10,7 @@ from web_app import HOSTILE, PASSWORD, App, add_user, sign_in
 pytestmark = pytest.mark.browser
 
 
+@pytest.mark.main_flow
 def test_the_set_up_link_makes_the_first_admin_once(server, browser):
     [event] = server.logged("open this link to create the first admin")
     browser.expect_status(410)
@@ -47,7 +48,7 @@ def test_signing_in_leads_to_the_view_asked_for_and_signing_out_ends_it(server, 
     sign_in(browser, "ana", "not the password")
     assert "password" in browser.find("[role=alert]").text
     browser.check_looks()
-    sign_in(browser, "ana")
+    sign_in(browser, " ana ")
     browser.see("No API keys yet")
     browser.click("Sign out")
     browser.find("h1", "Sign in")
@@ -84,9 +85,12 @@ def test_everything_works_under_a_base_path(tinyhop, browser):
 def test_a_phone_has_a_menu_and_unknown_views_say_so(app):
     app.set_width(390)
     app.show("admin")
-    app.see("server.admin_listen")
+    app.see("This is for admins")
+    app.show("nowhere")
+    app.see("There is no such page")
     assert app.all("a", "Teams") == []
     app.click("Menu")
+    assert app.all("a", "Administration") == []
     app.click("Teams")
     app.see("No teams yet")
     assert (app.focused.text, app.driver.title) == ("Teams", "Teams · tinyhop")
@@ -128,7 +132,7 @@ def test_a_team_is_made_joined_given_a_link_and_left(app, bob):
     app.expect_status(404)
     app.show("teams")
     app.click("New team")
-    app.fill("Name", "crew" + Keys.ENTER)
+    app.fill("Name", "crew " + Keys.ENTER)
     app.click("Members")
     app.fill("Username", "nobody" + Keys.ENTER)
     app.find(".error, .notice.danger")

@@ -43,6 +43,7 @@ def test_anyones_link_is_found_edited_blocked_and_removed(admin_app, ana, bob):
     app.shows(".link .badge", ["Blocked"])
 
 
+@pytest.mark.main_flow
 def test_users_are_added_invited_restrained_and_deleted(server, admin_app, ana):
     app = admin_app
     ana.shorten("https://example.com/", code="anas")

@@ -21,6 +21,7 @@ def stocked(app):
     app.api.patch(link_path("three"), {"status": "disabled"}).expect(200)
 
 
+@pytest.mark.main_flow
 def test_a_link_is_made_by_keyboard_and_copied(app):
     app.show("links")
     app.find("button", "Create your first link").send_keys(Keys.ENTER)
@@ -68,19 +69,23 @@ def test_a_stray_escape_loses_nothing_and_a_late_refusal_is_said(app, stocked):
 
 
 def test_an_edit_renames_and_leaves_other_fields_alone(app, stocked):
+    app.expect_status(409)
     app.set_time_zone("Asia/Tokyo")
     app.show("links")
     app.act("one", "Edit")
+    app.fill("Short link", " uno ")
     app.api.patch(link_path("one"), {"title": "Changed meanwhile"}).expect(200)
-    app.fill("Short link", "uno")
     app.click("Remove shop")
     app.unfold("Schedule and limit")
     app.set_value("Expires", "2099-01-01T09:00")
     app.submit("Save")
     app.lists("three", "two", "uno")
+    app.shows(".old-codes", ["Also at /one"])
     link = stored(app, "uno")
     assert (link["title"], link["tags"], link["aliases"]) == ("Changed meanwhile", [], ["one"])
     assert link["expires_at"] == "2099-01-01T00:00:00Z"
+    app.act("uno", "Edit")
+    app.see("keeps working. Also at /one")
 
 
 def test_the_utm_builder_changes_only_its_own_parameters(app):
@@ -135,6 +140,7 @@ def test_pages_turn_both_ways_and_survive_a_reload(app):
     app.lists(*codes[50:0:-1])
 
 
+@pytest.mark.main_flow
 def test_many_links_are_tagged_deleted_and_brought_back_as_they_were(app, stocked):
     app.show("links")
     app.api.patch(link_path("three"), {"tags": ["meanwhile"]}).expect(200)
@@ -146,6 +152,19 @@ def test_many_links_are_tagged_deleted_and_brought_back_as_they_were(app, stocke
         app.submit(button)
     tags = [stored(app, code)["tags"] for code in ("one", "two", "three")]
     assert tags == [["new", "shop"], ["news"], ["meanwhile", "new"]]
+
+    app.click("Select all")
+    app.click("Remove tags")
+    app.fill("Tags", "absent")
+    app.submit("Remove tags")
+    app.shows(".toast", ["3 links needed no change."])
+    app.settle()
+    app.click("Select all")
+    app.click("Add tags")
+    app.fill("Tags", "new")
+    app.submit("Add tags")
+    app.shows(".toast", ["Updated 1 link. 2 links needed no change."])
+    app.settle()
 
     app.click("Select all")
     app.click("Delete")
@@ -188,11 +207,16 @@ def test_a_link_is_copied_and_its_qr_code_downloaded(app, stocked):
 def test_long_and_hostile_links_stay_text_and_fit_a_phone(app):
     url = "https://www.example.com/" + "section/" * 40 + "größe?id=7&utm_source=mail"
     app.api.shorten(url, code="w" * 64, title=HOSTILE * 9, tags=[HOSTILE, "t" * 128])
+    tags = ["newsletter-2027", "spring campaign", "social-media", "partners"]
+    app.api.shorten(url, code="spring-newsletter", title="The spring newsletter", tags=tags)
     app.show("links")
     app.see(HOSTILE)
     app.check_usable()
+    app.set_width(1024)
+    title = app.find(".link-title")
+    assert title.get_property("scrollWidth") == title.get_property("clientWidth")
     app.set_width(390)
-    site, _, end = app.all(".target span")
+    site, _, end = app.all(".link:last-child .target span")
     assert (site.text, end.text) == ("example.com", "/größe?id=7")
     for part in (site, end):
         assert part.get_property("scrollWidth") == part.get_property("clientWidth")

@@ -25,6 +25,7 @@ def clicked(app):
     eventually(lambda: app.api.get("/api/v1/stats").json["clicks"] == 4)
 
 
+@pytest.mark.main_flow
 def test_a_click_on_a_value_filters_the_rest(app, clicked):
     app.show("stats")
     app.shows(TOTAL, ["4"])

@@ -18,6 +18,7 @@ SHLINK = f"""createdAt,domain,shortCode,shortUrl,longUrl,title,tags,visits
 """
 
 
+@pytest.mark.main_flow
 def test_a_dropped_file_is_previewed_then_imported_and_exported(app):
     app.show("transfer")
     app.drop_file("shlink.csv", SHLINK)

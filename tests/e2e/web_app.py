@@ -2,6 +2,8 @@
 
 from urllib.parse import parse_qsl, urlsplit
 
+from selenium.webdriver import Keys
+
 BUSY = ".skeleton, [aria-busy=true]"
 PASSWORD = "a long password"
 HOSTILE = """<img src=x onerror="console.error('ran')">"""
@@ -52,6 +54,17 @@ class App:
         self.settle()
         self.click(f"Actions for {subject}")
         self.find("[role=menuitem]", action).click()
+
+    def menu_of(self, subject):
+        """The entries of a row's menu."""
+        self.settle()
+        self.click(f"Actions for {subject}")
+        entries = [entry.text for entry in self.all("[role=menuitem]")]
+        self.press(Keys.ESCAPE)
+        return entries
+
+    def value_of(self, label):
+        return self.field(label).get_property("value")
 
     def unfold(self, *titles):
         for title in titles:

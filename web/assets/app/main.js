@@ -1,10 +1,13 @@
 // Shows the view that the address names, to whoever is signed in.
 /** @import { Me } from "./core/types.js" */
-import { currentView, followAddress, go, href } from "./core/address.js";
-import { api, Problem, whenSessionEnds } from "./core/api.js";
+import { currentView, followAddress, go, href, userHref } from "./core/address.js";
+import { api, Problem } from "./core/api.js";
 import { fill, h } from "./core/dom.js";
-import { signInPages, signIn, signInAgain } from "./sign_in.js";
+import { administering, onAdminListener } from "./core/place.js";
+import { keepSessionOf } from "./session.js";
+import { signInPages, signIn } from "./sign_in.js";
 import { shell } from "./shell.js";
+import { ignoreRepeatedClicks } from "./ui/double_click.js";
 import { emptyState, page } from "./ui/parts.js";
 import { failure, skeleton } from "./ui/remote.js";
 import { views } from "./views.js";
@@ -14,8 +17,6 @@ document.body.prepend(root);
 
 /** @type {Me | undefined} */
 let me;
-/** @type {Promise<boolean> | undefined} */
-let renewal;
 /** @type {string | undefined} */
 let shown;
 let visit = new AbortController();
@@ -23,22 +24,21 @@ let visit = new AbortController();
 const goHome = () => go(href("links"), { replace: true });
 
 async function signOut() {
-  await api("DELETE", "/session");
+  await api("DELETE", "/session", { open: true });
   // A fresh page, so that nothing of this user's stays in memory.
-  location.assign(href("sign-in"));
+  location.assign((onAdminListener ? href : userHref)("sign-in"));
 }
 
 /** @param {HTMLElement} signInPage */
 function showSignInPage(signInPage) {
   me = undefined;
+  keepSessionOf(undefined);
   fill(root, signInPage);
   signInPage.querySelector("input")?.focus();
 }
 
 function notFound() {
-  const advice = shown?.startsWith("admin")
-    ? "Administration is served at another address: the setting server.admin_listen."
-    : "Check the address, or choose a page from the menu.";
+  const advice = "Check the address, or choose a page from the menu.";
   return page({ title: "Not found" }, emptyState("search", "There is no such page", advice));
 }
 
@@ -68,7 +68,11 @@ async function show() {
   const isFirst = !me;
   try {
     const user = me ?? /** @type {Me} */ (await api("GET", "/me", { open: true, signal }));
+    if (administering && !onAdminListener && !user.administration?.here) {
+      return location.replace(userHref("administration"));
+    }
     me = user;
+    keepSessionOf(user.name);
     fill(root, shell(user, main, signOut));
     fill(main, await contentFor(user, signal));
     if (!isFirst) main.querySelector("h1")?.focus();
@@ -83,14 +87,7 @@ async function show() {
   }
 }
 
-whenSessionEnds(async () => {
-  if (!me) return false;
-  const renewed = await (renewal ??= signInAgain(me.name));
-  renewal = undefined;
-  if (!renewed) location.reload();
-  return renewed;
-});
-
+ignoreRepeatedClicks();
 followAddress(() => {
   if (currentView() !== shown) show();
 });

@@ -1,14 +1,28 @@
 // The frame around every signed-in view.
 /** @import { Me } from "./core/types.js" */
-import { currentView, href } from "./core/address.js";
+import { adminHref, currentView, href, userHref } from "./core/address.js";
 import { h } from "./core/dom.js";
+import { administering, onAdminListener } from "./core/place.js";
 import { brand } from "./ui/brand.js";
 import { icon } from "./ui/icons.js";
 import { button, iconButton, monogram } from "./ui/parts.js";
 import { attempt } from "./ui/toast.js";
 import { views } from "./views.js";
 
-function navigation() {
+/**
+ * An admin's way from their own links to everyone's, and back.
+ * @param {Me} me
+ */
+function crossing({ administration }) {
+  if (onAdminListener || !administration) return null;
+  if (administering) return h("a", { href: userHref("links") }, icon("left"), "Your own links");
+  const url = administration.here ? adminHref("links") : href("administration");
+  const attributes = { href: url, "aria-current": currentView() === "administration" && "page" };
+  return h("a", attributes, icon("sliders"), "Administration");
+}
+
+/** @param {Me} me */
+function navigation(me) {
   const [current] = currentView().split("/");
   let lastGroup = "";
   const entries = views.flatMap(({ path, entry }) => {
@@ -19,7 +33,8 @@ function navigation() {
     const attributes = { href: href(path), "aria-current": path === current && "page" };
     return [heading, h("a", attributes, icon(name), label)];
   });
-  return h("nav", { "aria-label": "Main" }, entries);
+  const other = crossing(me);
+  return h("nav", { "aria-label": "Main" }, entries, other && [h("hr"), other]);
 }
 
 /**
@@ -39,7 +54,7 @@ export function shell(me, main, signOut) {
       "sidebar",
       button("Skip to content", () => main.querySelector("h1")?.focus(), { kind: "skip" }),
       h("div", "sidebar-top", brand(), toggle),
-      navigation(),
+      navigation(me),
       h("div", "whoami", monogram(me.name), h("span", "clip", me.name), leave),
     ),
     main,

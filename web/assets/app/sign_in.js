@@ -5,7 +5,6 @@ import { api, beginSession, Problem } from "./core/api.js";
 import { h } from "./core/dom.js";
 import { base, onAdminListener } from "./core/place.js";
 import { brand } from "./ui/brand.js";
-import { formDialog } from "./ui/dialog.js";
 import { currentPasswordField, field, input, newPasswordField, verbatim } from "./ui/fields.js";
 import { form } from "./ui/form.js";
 
@@ -136,20 +135,3 @@ export const signInPages = new Map([
     ),
   ],
 ]);
-
-/**
- * Asks for the password on top of the view, so that nothing typed there is lost.
- * @param {string} username
- * @returns {Promise<boolean>} Whether the user is signed in again.
- */
-export function signInAgain(username) {
-  return new Promise((resolve) => {
-    const action = (/** @type {Record<string, string>} */ { password }) =>
-      beginSession(username, password).then(() => resolve(true));
-    formDialog(
-      { title: "Your session has ended", submit: "Sign in", action },
-      h("p", "muted", `Sign in again as ${username} to carry on where you were.`),
-      currentPasswordField("Password", "password"),
-    ).addEventListener("close", () => resolve(false));
-  });
-}

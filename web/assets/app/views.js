@@ -1,7 +1,7 @@
-// Every view behind the sign-in, by listener. A view's code is fetched when it is first opened.
+// Every view behind the sign-in, for users or for admins. A view's code is fetched when it is first opened.
 /** @import { Visit } from "./core/types.js" */
 /** @import { IconName } from "./ui/icons.js" */
-import { onAdminListener } from "./core/place.js";
+import { administering } from "./core/place.js";
 
 /**
  * @typedef {object} View
@@ -26,7 +26,9 @@ function grouped(group, members) {
   return members.map(([path, label, icon, load]) => ({ path, load, entry: [group, label, icon] }));
 }
 
+/** @type {View[]} */
 const forUsers = [
+  { path: "administration", load: () => import("./administration.js") },
   ...grouped("Account", [
     ["account", "Profile", "user", () => import("./account/profile.js")],
     ["teams", "Teams", "team", () => import("./account/teams.js")],
@@ -56,4 +58,4 @@ const forAdmins = [
   ]),
 ];
 
-export const views = [...shared, ...(onAdminListener ? forAdmins : forUsers)];
+export const views = [...shared, ...(administering ? forAdmins : forUsers)];

@@ -30,7 +30,7 @@ function reveal({ key, read_only }) {
 function createKey(done) {
   /** @param {Record<string, string>} values */
   async function action({ name, read_only }) {
-    const body = { name: name.trim() || undefined, read_only: Boolean(read_only) };
+    const body = { name: name || undefined, read_only: Boolean(read_only) };
     reveal(await api("POST", "/keys", { body }));
     done();
   }

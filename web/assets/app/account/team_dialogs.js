@@ -75,7 +75,7 @@ export function showMembers(team, viewer) {
 
   /** @param {Record<string, string>} values */
   async function action({ user }) {
-    await api("PUT", memberRoute(team, user.trim()));
+    await api("PUT", memberRoute(team, user));
     adding.reset();
     list.reload();
   }

@@ -1,13 +1,15 @@
 /** @import { Domain } from "../core/types.js" */
 import { go, href } from "../core/address.js";
-import { api, path } from "../core/api.js";
+import { api, path, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { changes, formSaver } from "../core/versions.js";
 import { targetLink } from "../links/target.js";
 import { confirm, formDialog } from "../ui/dialog.js";
 import { field, input, urlInput, verbatim } from "../ui/fields.js";
 import { menuButton } from "../ui/menu.js";
 import { badge, button, page, table } from "../ui/parts.js";
 import { remote } from "../ui/remote.js";
+import { toast } from "../ui/toast.js";
 
 /** @param {Partial<Domain>} domain */
 function redirectFields({ root_url, not_found_url }) {
@@ -23,7 +25,7 @@ function redirectFields({ root_url, not_found_url }) {
 
 /** @param {Record<string, string>} values */
 const bodyOf = (values) =>
-  Object.fromEntries(Object.entries(values).map(([name, text]) => [name, text.trim() || null]));
+  Object.fromEntries(Object.entries(values).map(([name, text]) => [name, text || null]));
 
 /** @param {() => unknown} done */
 function addDomain(done) {
@@ -37,24 +39,47 @@ function addDomain(done) {
   );
 }
 
+const routeOf = (/** @type {string} */ name) => path`/admin/domains/${name}`;
+
+/**
+ * Fetches the domain first, as the one on the page may be hours old.
+ * @param {string} name
+ * @param {() => unknown} done
+ */
+async function editDomain(name, done) {
+  async function load() {
+    /** @type {{ domains: Domain[] }} */
+    const { domains } = await api("GET", "/admin/domains");
+    const found = domains.find((each) => each.name === name);
+    if (!found) throw new Problem({ detail: `the domain ${name} has been removed` });
+    return found;
+  }
+  const patch = (/** @type {object} */ body) => api("PATCH", routeOf(name), { body });
+  const domain = await load();
+  const save = formSaver({ load, patch }, domain);
+  /** @param {Record<string, string>} values */
+  async function action(values) {
+    const { changed } = await save(changes(domain, bodyOf(values)));
+    toast(changed ? "Saved." : "Nothing was changed.");
+    done();
+  }
+  formDialog({ title: name, submit: "Save", action }, redirectFields(domain));
+}
+
 /**
  * @param {Domain} domain
  * @param {() => unknown} done
  */
 function domainMenu(domain, done) {
   const { name, is_default } = domain;
-  const route = path`/admin/domains/${name}`;
-  const action = (/** @type {Record<string, string>} */ values) =>
-    api("PATCH", route, { body: bodyOf(values) }).then(done);
-  const edit = () => formDialog({ title: name, submit: "Save", action }, redirectFields(domain));
   const removal = {
     title: `Remove ${name}?`,
     consequence: "Only a domain whose links are all deleted can be removed.",
     submit: "Remove domain",
-    action: () => api("DELETE", route).then(done),
+    action: () => api("DELETE", routeOf(name)).then(done),
   };
   return menuButton(`Actions for ${name}`, [
-    { label: "Edit", icon: "edit", run: edit },
+    { label: "Edit", icon: "edit", run: () => editDomain(name, done) },
     { label: "Show links", icon: "link", run: () => go(href("links", { domain: name })) },
     !is_default && { label: "Remove", icon: "trash", danger: true, run: () => confirm(removal) },
   ]);

@@ -11,7 +11,8 @@ function transferLinks(from) {
   /** @param {Record<string, string>} values */
   async function action({ to }) {
     const { transferred } = await api("POST", "/admin/transfers", { body: { from, to } });
-    toast(`Moved ${counted(transferred, "link")} to ${to}.`);
+    if (transferred === 0) toast(`There were no links to move to ${to}.`, { warns: true });
+    else toast(`Moved ${counted(transferred, "link")} to ${to}.`);
   }
   const hint = "A user or a team. The statistics move with the links.";
   const recipient = field("New owner", input("to", { ...verbatim, required: true }), { hint });

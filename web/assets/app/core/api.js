@@ -1,5 +1,6 @@
 /** @import { LinkKey, Query } from "./types.js" */
-import { base, onAdminListener, queryString } from "./place.js";
+import { base, administering, queryString } from "./place.js";
+import { reworded } from "./wording.js";
 
 /** A refusal or a failure, in words fit to show. */
 export class Problem extends Error {
@@ -8,7 +9,10 @@ export class Problem extends Error {
    * @param {number} [retryAfter] In seconds, if the server named a wait.
    */
   constructor({ detail, status = 0, field }, retryAfter = 0) {
-    super(detail);
+    const { message, cause } = reworded(detail, field);
+    super(message);
+    /** The message without the name of its field. */
+    this.reason = cause;
     this.status = status;
     this.field = field;
     this.retryAfter = retryAfter;
@@ -20,19 +24,35 @@ export class Problem extends Error {
  * @property {Query} [query]
  * @property {unknown} [body] A Blob is sent as it is, and anything else as JSON.
  * @property {AbortSignal} [signal]
- * @property {boolean} [open] A 401 is the answer, rather than a reason to sign in again.
+ * @property {string} [idempotencyKey]
+ * @property {boolean} [open] It is for whoever has the browser's session, if anyone. A 401 is then
+ *   the answer, rather than a reason to sign in again.
  */
 
-/** @type {() => Promise<boolean>} */
+/** @type {string | undefined} */
+let username;
+/** @type {(isAnothers: boolean) => Promise<boolean>} */
 let renewSession = async () => false;
 
 /**
- * After a 401, a request waits for `renew`, and is sent again if that gives true.
- * @param {() => Promise<boolean>} renew
+ * Has the server refuse requests unless the session is still this user's.
+ * @param {string | undefined} name
  */
-export function whenSessionEnds(renew) {
+export function actAs(name) {
+  username = name;
+}
+
+/**
+ * A request that finds the session ended, or another user's, waits for `renew`, and is sent again
+ * if that gives true.
+ * @param {typeof renewSession} renew
+ */
+export function whenSessionIsLost(renew) {
   renewSession = renew;
 }
+
+/** Not `crypto.randomUUID`, which pages on plain HTTP lack. */
+export const newIdempotencyKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
  * A template tag that percent-encodes each value.
@@ -45,7 +65,7 @@ export const path = (parts, ...values) => String.raw(parts, ...values.map(encode
  * Links, statistics and teams have the same routes for everyone's things under `/admin`.
  * @param {string} route
  */
-export const scoped = (route) => (onAdminListener ? `/admin${route}` : route);
+export const scoped = (route) => (administering ? `/admin${route}` : route);
 
 /** @param {LinkKey} link */
 export const linkRoute = (link) => scoped(path`/links/${link.code}`);
@@ -61,8 +81,10 @@ export const apiUrl = (route, query = {}) => `${base}/api/v1${route}${queryStrin
  * @param {string} route
  * @param {Options} options
  */
-async function send(method, route, { query, body, signal }) {
+async function send(method, route, { query, body, signal, idempotencyKey, open: isOpen }) {
   const headers = new Headers({ Accept: "application/json", "X-Requested-With": "tinyhop" });
+  if (username && !isOpen) headers.set("Tinyhop-User", username);
+  if (idempotencyKey) headers.set("Idempotency-Key", idempotencyKey);
   const isJson = body !== undefined && !(body instanceof Blob);
   if (isJson) headers.set("Content-Type", "application/json");
   const content = isJson ? JSON.stringify(body) : body;
@@ -84,17 +106,12 @@ function jsonOf(response) {
 }
 
 /**
- * Gives the answer's JSON, or throws a Problem.
- * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
- * @param {string} route What follows `/api/v1`.
- * @param {Options} [options]
- * @returns {Promise<any>}
+ * @param {string} method
+ * @param {string} route
+ * @param {Options} options
  */
-export async function api(method, route, options = {}) {
-  let response = await send(method, route, options);
-  if (response.status === 401 && !options.open && (await renewSession())) {
-    response = await send(method, route, options);
-  }
+async function ask(method, route, options) {
+  const response = await send(method, route, options);
   const { ok, status, headers } = response;
   if (ok) return status === 204 ? null : jsonOf(response);
   // A proxy in front of the server has error pages of its own.
@@ -104,9 +121,31 @@ export async function api(method, route, options = {}) {
 }
 
 /**
- * @param {string} username
+ * Gives the answer's JSON, or throws a Problem.
+ * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
+ * @param {string} route What follows `/api/v1`.
+ * @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export async function api(method, route, options = {}) {
+  for (let isRenewed = false; ; isRenewed = true) {
+    try {
+      return await ask(method, route, options);
+    } catch (error) {
+      if (!(error instanceof Problem) || options.open) throw error;
+      const isAnothers = error.field === "Tinyhop-User";
+      if (error.status !== 401 && !isAnothers) throw error;
+      if (isRenewed || !(await renewSession(isAnothers))) {
+        throw new Problem({ status: 401, detail: "you must sign in again for this" });
+      }
+    }
+  }
+}
+
+/**
+ * @param {string} name
  * @param {string} password
  */
-export function beginSession(username, password) {
-  return api("POST", "/session", { body: { username, password }, open: true });
+export function beginSession(name, password) {
+  return api("POST", "/session", { body: { username: name, password }, open: true });
 }

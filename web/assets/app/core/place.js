@@ -12,6 +12,15 @@ export const shortBase = dataset.shortBase ?? "";
 export const onAdminListener = dataset.listener === "admin";
 
 /**
+ * Whether a path of this listener's is one of the admins' views.
+ * @param {string} path
+ */
+export const isAdminPath = (path) => onAdminListener || `${path}/`.startsWith(`${base}/_/admin/`);
+
+/** Whether this page shows everyone's things. A move to or from such a page loads it afresh. */
+export const administering = isAdminPath(location.pathname);
+
+/**
  * A query string with its question mark, leaving out what is empty.
  * @param {Query} query
  */

@@ -10,6 +10,10 @@
  * @property {string[]} tags
  * @property {string | null} owner
  * @property {string} status
+ * @property {boolean} disabled
+ * @property {boolean} deleted
+ * @property {boolean} blocked
+ * @property {number} version
  * @property {string} created_at
  * @property {string | null} expires_at
  * @property {string[]} aliases
@@ -43,11 +47,14 @@
 
 /**
  * @typedef {{ name: string, is_default: boolean, base_url: string, root_url: string | null,
- *   not_found_url: string | null }} Domain
+ *   not_found_url: string | null, version: number }} Domain
  */
 
 /** @typedef {Pick<Link, "code" | "domain">} LinkKey */
-/** @typedef {{ name: string, admin: boolean, created_at: string, teams: string[] }} Me */
+/**
+ * @typedef {{ name: string, admin: boolean, created_at: string, teams: string[],
+ *   has_countries: boolean, administration: { here: boolean, address: string } | null }} Me
+ */
 /** @typedef {{ name: string, suspended: boolean, created_at: string }} Team */
 /** @typedef {Team & { admin: boolean, locked: boolean, has_password: boolean }} User */
 

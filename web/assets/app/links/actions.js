@@ -1,16 +1,19 @@
 // What can be done to one link or to many. Each takes `done`, to call once something has changed.
-/** @import { Link } from "../core/types.js" */
+/** @import { Link, LinkKey } from "../core/types.js" */
+/** @import { Resource } from "../core/versions.js" */
+/** @import { IconName } from "../ui/icons.js" */
 /** @import { Action } from "../ui/menu.js" */
-import { api, linkRoute } from "../core/api.js";
-import { counted, sentence } from "../core/format.js";
-import { onAdminListener } from "../core/place.js";
+import { api, linkRoute, Problem } from "../core/api.js";
+import { counted, sentence, statusName } from "../core/format.js";
+import { administering } from "../core/place.js";
+import { amend } from "../core/versions.js";
 import { confirm, formDialog } from "../ui/dialog.js";
 import { toast } from "../ui/toast.js";
 import { tagInput } from "./tag_input.js";
 
 /**
  * @param {"GET" | "PATCH" | "DELETE"} method
- * @param {Link} link
+ * @param {LinkKey} link
  * @param {object} [body]
  */
 function request(method, link, body) {
@@ -18,39 +21,70 @@ function request(method, link, body) {
 }
 
 /**
+ * @param {LinkKey} link
+ * @returns {Resource<Link>}
+ */
+export const linkResource = (link) => ({
+  load: () => request("GET", link),
+  patch: (body) => request("PATCH", link, body),
+});
+
+/**
+ * Its owner can only delete and restore a blocked link.
+ * @param {Link} link
+ */
+export const isFrozen = (link) => link.blocked && !administering;
+
+/**
+ * Every reason why a link does not redirect, though its `status` names only the first.
+ * @param {Pick<Link, "status"> & Partial<Link>} link
+ */
+export function obstacles(link) {
+  const facts = /** @type {const} */ (["deleted", "blocked", "disabled"]);
+  const all = new Set([...facts.filter((fact) => link[fact]), link.status]);
+  return [...all].filter((status) => status !== "active");
+}
+
+/**
  * One refusal does not stop the rest. A toast tells how it went.
  * @param {Link[]} links
  * @param {string} verb In the past tense.
- * @param {(link: Link) => Promise<unknown>} work
- * @param {(succeeded: Link[]) => Promise<unknown>} [undo]
+ * @param {(link: Link) => Promise<boolean>} work Gives whether it changed the link.
+ * @param {(changed: Link[]) => Promise<unknown>} [undo]
  */
 async function forEach(links, verb, work, undo) {
   const outcomes = await Promise.allSettled(links.map(work));
-  const succeeded = links.filter((_, at) => outcomes[at].status === "fulfilled");
-  const refusal = outcomes.find((outcome) => outcome.status === "rejected");
-  const refused = links.length - succeeded.length;
+  const refusals = outcomes.filter((outcome) => outcome.status === "rejected");
+  const changed = links.filter(
+    (_, at) => outcomes[at].status === "fulfilled" && outcomes[at].value,
+  );
+  const unchanged = links.length - changed.length - refusals.length;
+  // Several offers of Undo can be on the screen, and must be told apart.
+  const subject =
+    undo && changed.length === 1 ? `/${changed[0].code}` : counted(changed.length, "link");
   const words = [
-    succeeded.length > 0 && `${verb} ${counted(succeeded.length, "link")}.`,
-    refusal && sentence(`${counted(refused, "link")} failed: ${refusal.reason.message}`),
+    changed.length > 0 && `${verb} ${subject}.`,
+    unchanged > 0 && `${counted(unchanged, "link")} needed no change.`,
+    refusals.length > 0 &&
+      sentence(`${counted(refusals.length, "link")} failed: ${refusals[0].reason.message}`),
   ];
   toast(words.filter(Boolean).join(" "), {
-    failed: refused > 0,
-    undo: undo && succeeded.length > 0 ? () => undo(succeeded) : undefined,
+    failed: refusals.length > 0,
+    undo: undo && changed.length > 0 ? () => undo(changed) : undefined,
   });
 }
 
 /**
- * Undoing it gives each link the state that it had.
  * @param {Link[]} links
  * @param {() => unknown} done
  */
 export async function deleteLinks(links, done) {
+  const remove = async (/** @type {Link} */ link) =>
+    !link.deleted && (await request("DELETE", link), true);
   const restore = (/** @type {Link} */ link) =>
-    request("PATCH", link, { status: isStopped(link) ? link.status : "active" });
+    request("PATCH", link, { deleted: false }).then(() => true);
   const undo = (/** @type {Link[]} */ deleted) => forEach(deleted, "Restored", restore).then(done);
-  const living = links.filter((link) => link.status !== "deleted");
-  if (living.length === 0) return toast("These are deleted already.");
-  await forEach(living, "Deleted", (link) => request("DELETE", link), undo).then(done);
+  await forEach(links, "Deleted", remove, undo).then(done);
 }
 
 /**
@@ -62,20 +96,22 @@ export function retagLinks(links, verb, done) {
   const { element, read } = tagInput([]);
   function action() {
     const { tags } = read();
-    const tagsOf = (/** @type {Link} */ link) => {
-      const others = link.tags.filter((tag) => !tags.includes(tag));
-      return verb === "Add" ? [...others, ...tags] : others;
+    if (tags.length === 0) throw new Problem({ field: "tags", detail: "name at least one tag" });
+    const changesTo = (/** @type {Link} */ { tags: present }) => {
+      const others = present.filter((tag) => !tags.includes(tag));
+      const wanted = verb === "Add" ? [...new Set([...present, ...tags])] : others;
+      return wanted.length === present.length ? {} : { tags: wanted };
     };
     // The API replaces the whole list, and the one on the page may be hours old.
-    const retag = async (/** @type {Link} */ link) =>
-      request("PATCH", link, { tags: tagsOf(await request("GET", link)) });
+    async function retag(/** @type {Link} */ link) {
+      const resource = linkResource(link);
+      return (await amend(resource, await resource.load(), changesTo)).changed;
+    }
     return forEach(links, "Updated", retag).then(done);
   }
   const title = `${verb} tags: ${counted(links.length, "link")}`;
   formDialog({ title, submit: `${verb} tags`, action }, element);
 }
-
-const isStopped = (/** @type {Link} */ link) => ["disabled", "blocked"].includes(link.status);
 
 /**
  * @param {Link} link
@@ -111,32 +147,46 @@ function blockCreator(link, done) {
 }
 
 /**
- * The menu entries that stop, restart and remove a link.
+ * The menu entries that stop, restart and remove a link. Each changes one fact, and no other.
  * @param {Link} link
  * @param {() => unknown} done
  * @returns {(Action | false)[]}
  */
 export function lifeActions(link, done) {
-  const become = (/** @type {string} */ status) => () =>
-    request("PATCH", link, { status }).then(done);
-  if (link.status === "deleted") {
-    return [
-      { label: "Restore", icon: "undo", run: become("active") },
-      { label: "Erase for good", icon: "trash", danger: true, run: () => purge(link, done) },
-    ];
-  }
-  const isBlocked = link.status === "blocked";
+  /** @type {(label: string, icon: IconName, fact: string, holds: boolean) => Action} */
+  const setter = (label, icon, fact, holds) => ({
+    label,
+    icon,
+    async run() {
+      const now = obstacles(await request("PATCH", link, { [fact]: holds }));
+      const left = holds ? "" : now.map(statusName).join(" and ").toLowerCase();
+      const change = `/${link.code} is ${holds ? "now" : "no longer"} ${fact}`;
+      toast(left ? `${change}, but is still ${left}.` : `${change}.`, { warns: left !== "" });
+      await done();
+    },
+  });
+  const { disabled, deleted, blocked, owner } = link;
+  const isOpen = !isFrozen(link);
   return [
-    !isStopped(link) && { label: "Disable", icon: "pause", run: become("disabled") },
-    link.status === "disabled" && { label: "Enable", icon: "check", run: become("active") },
-    onAdminListener && isBlocked && { label: "Unblock", icon: "check", run: become("active") },
-    onAdminListener && !isBlocked && { label: "Block", icon: "ban", run: become("blocked") },
-    onAdminListener &&
-      !link.owner && {
-        label: "Block its creator",
-        icon: "ban",
-        run: () => blockCreator(link, done),
+    deleted && setter("Restore", "undo", "deleted", false),
+    isOpen && !disabled && setter("Disable", "pause", "disabled", true),
+    isOpen && disabled && setter("Enable", "check", "disabled", false),
+    administering && !blocked && setter("Block", "ban", "blocked", true),
+    administering && blocked && setter("Unblock", "check", "blocked", false),
+    administering &&
+      !owner && { label: "Block its creator", icon: "ban", run: () => blockCreator(link, done) },
+    !deleted && {
+      label: "Delete",
+      icon: "trash",
+      danger: true,
+      run: () => deleteLinks([link], done),
+    },
+    deleted &&
+      isOpen && {
+        label: "Erase for good",
+        icon: "trash",
+        danger: true,
+        run: () => purge(link, done),
       },
-    { label: "Delete", icon: "trash", danger: true, run: () => deleteLinks([link], done) },
   ];
 }

@@ -1,5 +1,5 @@
 // What a routing rule can ask of a visitor, each with its editor.
-/** @import { Rule } from "../core/types.js" */
+/** @import { Me, Rule } from "../core/types.js" */
 /** @import { Part } from "./fold.js" */
 import { h } from "../core/dom.js";
 import { countryName, deviceName, languageName } from "../core/format.js";
@@ -10,7 +10,7 @@ import { asChoices, field, input, timeInput, toggles, verbatim } from "../ui/fie
  * @typedef {object} Condition
  * @property {string} label
  * @property {(keyof Rule)[]} fields Those of a rule that it sets.
- * @property {(rule: Partial<Rule>) => Part} edit
+ * @property {(rule: Partial<Rule>, me: Me) => Part} edit
  */
 
 /**
@@ -22,7 +22,10 @@ import { asChoices, field, input, timeInput, toggles, verbatim } from "../ui/fie
 function namedCodes(prefix, alphabet, nameOf) {
   const codes = [...alphabet].flatMap((first) => [...alphabet].map((second) => first + second));
   const isCurrent = (/** @type {string} */ tag) => Intl.getCanonicalLocales(tag)[0] === tag;
-  return codes.filter((code) => nameOf(code) !== code && isCurrent(prefix + code));
+  const named = codes.filter((code) => nameOf(code) !== code && isCurrent(prefix + code));
+  // A name stands for one code, though a browser may call both `ak` and `tw` Akan.
+  const names = named.map(nameOf);
+  return named.filter((_, at) => names.indexOf(names[at]) === at);
 }
 
 const letters = "abcdefghijklmnopqrstuvwxyz";
@@ -31,7 +34,7 @@ const countries = () =>
   namedCodes("und-", letters.toUpperCase(), countryName).filter(
     (code) => !notCountries.includes(code),
   );
-const languages = () => namedCodes("", letters, languageName);
+const languages = () => [...namedCodes("", letters, languageName), "fil"];
 
 /**
  * @param {string} label
@@ -53,13 +56,16 @@ function someOf(label, name, values, labelOf) {
  * @param {{ label: string, name: "countries" | "languages", hint: string,
  *   labelOf: (code: string) => string }} list
  * @param {() => string[]} known
+ * @param {(me: Me) => string | false} [warningFor]
  * @returns {Condition}
  */
-function listOf(list, known) {
+function listOf(list, known, warningFor) {
   /** @type {Condition["edit"]} */
-  function edit(rule) {
+  function edit(rule, me) {
     const { element, read, suggest } = chipInput({ ...list, initial: rule[list.name] ?? [] });
     suggest(known());
+    const warning = warningFor?.(me);
+    if (warning) element.append(h("p", "notice warning", warning));
     return { element, read: () => ({ [list.name]: read() }) };
   }
   return { label: list.label, fields: [list.name], edit };
@@ -96,12 +102,15 @@ export const conditions = [
       labelOf: countryName,
     },
     countries,
+    (me) =>
+      !me.has_countries &&
+      "This server cannot tell visitors' countries. Until an admin sets that up, this rule matches nobody.",
   ),
   listOf(
     {
       label: "Language",
       name: "languages",
-      hint: "Names, or codes such as pt-BR.",
+      hint: "Names, or codes such as pt-BR. A language includes its regional forms.",
       labelOf: languageName,
     },
     languages,

@@ -1,17 +1,21 @@
 // The dialog that makes or changes a link.
-/** @import { Link, Me } from "../core/types.js" */
+/** @import { Link, LinkKey, Me } from "../core/types.js" */
+/** @import { Fields } from "../core/versions.js" */
 /** @import { Part } from "./fold.js" */
-import { api, linkRoute } from "../core/api.js";
+import { api, newIdempotencyKey, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { withoutScheme } from "../core/format.js";
 import { shortBase } from "../core/place.js";
+import { changes, formSaver } from "../core/versions.js";
 import { copy } from "../ui/copy.js";
 import { formDialog } from "../ui/dialog.js";
 import { field, input, select, urlInput, verbatim } from "../ui/fields.js";
-import { toast } from "../ui/toast.js";
+import { attempt, toast } from "../ui/toast.js";
+import { isFrozen, linkResource } from "./actions.js";
 import { lifetime, protection, redirection } from "./options.js";
-import { abSplit, routingRules } from "./rules.js";
+import { routingRules } from "./rules.js";
 import { domainsToChooseFrom, ownerControl } from "./scope.js";
+import { abSplit, shareOf } from "./split.js";
 import { tagInput } from "./tag_input.js";
 import { utmBuilder } from "./utm.js";
 
@@ -29,7 +33,7 @@ function plain(label, control) {
  * @param {Partial<Link>} link
  * @returns {Part}
  */
-function shortAddress({ code, domain }) {
+function shortAddress({ code, domain, aliases = [] }) {
   const box = input("code", { ...verbatim, value: code, required: !!code, placeholder: "random" });
   const prefix = h("span", "prefix clip", `${domain ?? withoutScheme(shortBase)}/`);
   /** @type {HTMLSelectElement | undefined} */
@@ -47,7 +51,8 @@ function shortAddress({ code, domain }) {
 
   // A link keeps its domain for good.
   if (!code) offerDomains();
-  const hint = code && "If you rename it, the old address keeps working.";
+  const old = aliases.length > 0 ? ` Also at /${aliases.join(", /")}` : "";
+  const hint = code && `If you rename it, the old address keeps working.${old}`;
   return {
     element: field("Short link", box, { frame: h("div", "compound", prefix, box), hint }),
     read: () => ({ code: box.value.trim() || null, domain: picker?.value || null }),
@@ -61,6 +66,9 @@ function shortAddress({ code, domain }) {
 function layOut(link, me) {
   const target = urlInput("url", link.url, { required: true });
   const owner = ownerControl(me, link.owner);
+  const schedule = lifetime(link);
+  const split = abSplit(link, target);
+  const campaign = utmBuilder(target, split.boxes);
   const basics = [
     plain("Destination URL", target),
     shortAddress(link),
@@ -68,36 +76,46 @@ function layOut(link, me) {
     tagInput(link.tags ?? []),
     ...(owner ? [plain("Owner", owner)] : []),
   ];
+  basics[0].element.append(split.note);
   const options = [
-    lifetime(link),
-    protection(link),
-    routingRules(link),
-    abSplit(link, target),
+    schedule,
+    protection(link, schedule.limit),
+    routingRules(link, me),
+    split,
     redirection(link),
   ];
-  const elementsOf = (/** @type {Part[]} */ parts) => parts.map((part) => part.element);
+  const elementsOf = (/** @type {{ element: HTMLElement }[]} */ parts) =>
+    parts.map((part) => part.element);
+  /** @type {(parts: Part[]) => Fields} */
+  const fieldsOf = (parts) => Object.assign({}, ...parts.map((part) => part.read()));
   return {
     element: h(
       "div",
-      "editor",
+      { class: "editor", oninput: split.update, onchange: campaign.settle },
       h("div", "stack", elementsOf(basics)),
-      h("div", "folds", utmBuilder(target), elementsOf(options)),
+      h("div", "folds", elementsOf([campaign, ...options])),
     ),
-    /** @returns {Record<string, unknown>} */
-    read: () => Object.assign({}, ...[...basics, ...options].map((part) => part.read())),
+    read: () => (campaign.settle(), fieldsOf([...basics, ...options])),
+    readOptions: () => fieldsOf(options),
   };
 }
 
 /**
- * The fields that differ. Only these are sent, so an edit cannot undo a colleague's change to
- * another field.
- * @param {Record<string, unknown>} before
- * @param {Record<string, unknown>} after
+ * Says that a link was saved, and why what was just sent may reach no visitor.
+ * @param {string} message
+ * @param {Fields} sent
+ * @param {Link} link
+ * @param {Me} me
  */
-function changes(before, after) {
-  const differs = (/** @type {string} */ name) =>
-    JSON.stringify(before[name]) !== JSON.stringify(after[name]);
-  return Object.fromEntries(Object.entries(after).filter(([name]) => differs(name)));
+function reportSaved(message, sent, { url, variants, rules, deleted }, me) {
+  const isReplaced = "url" in sent && variants.length > 0 && shareOf(url, variants) === 0;
+  const isBlind = "rules" in sent && !me.has_countries && rules.some((rule) => rule.countries);
+  const warnings = [
+    deleted && "The link is deleted, and works only once it is restored.",
+    isReplaced && "Visitors go to the variants of its A/B split, and not to this destination.",
+    isBlind && "Its rules by country match nobody, as this server cannot tell visitors' countries.",
+  ].filter(Boolean);
+  toast([message, ...warnings].join(" "), { warns: warnings.length > 0 });
 }
 
 /**
@@ -108,14 +126,31 @@ function changes(before, after) {
 export function createLink(draft, me, done) {
   const { element, read } = layOut(draft, me);
   const blank = { ...read(), url: null, title: null };
+  // The same for every attempt, so that one whose reply was lost is not carried out again.
+  const idempotencyKey = newIdempotencyKey();
   async function action() {
+    const body = changes(blank, read());
     /** @type {Link} */
-    const link = await api("POST", "/links", { body: changes(blank, read()) });
+    const link = await api("POST", "/links", { body, idempotencyKey });
     const copied = await copy(link.short_url);
-    toast(`${withoutScheme(link.short_url)} is ready${copied ? ", and copied" : ""}.`);
+    const message = `${withoutScheme(link.short_url)} is ready${copied ? ", and copied" : ""}.`;
+    reportSaved(message, body, link, me);
     done();
   }
   formDialog({ title: "New link", submit: "Create link", action }, element);
+}
+
+/**
+ * The tags that the user added to `opened` or took from it, applied to those that are now stored.
+ * @param {Link} opened
+ * @returns {(typed: { tags?: string[] }, stored: Link) => Fields}
+ */
+function mergedTags(opened) {
+  return ({ tags }, stored) => {
+    if (!tags) return {};
+    const kept = stored.tags.filter((tag) => tags.includes(tag) || !opened.tags.includes(tag));
+    return { tags: [...new Set([...kept, ...tags.filter((tag) => !opened.tags.includes(tag))])] };
+  };
 }
 
 /**
@@ -123,13 +158,46 @@ export function createLink(draft, me, done) {
  * @param {Me} me
  * @param {(edited: Link) => unknown} done
  */
-export function editLink(link, me, done) {
-  const { element, read } = layOut(link, me);
+function openEditor(link, me, done) {
+  const { element, read, readOptions } = layOut(link, me);
   const before = read();
-  async function action() {
-    const body = changes(before, read());
-    done(await api("PATCH", linkRoute(link), { query: { domain: link.domain }, body }));
-    toast("Saved.");
+  const save = formSaver(linkResource(link), link, mergedTags(link));
+  const isUnreadable = link.status === "unreadable";
+  const loss =
+    "This link's options, such as a password or rules, cannot be read. " +
+    "If you set one, those shown here replace them all.";
+
+  function typedFields() {
+    const typed = changes(before, read());
+    const options = readOptions();
+    delete options.expires_at; // It is stored apart from the rest.
+    if (!isUnreadable || !Object.keys(options).some((name) => name in typed)) return typed;
+    return { ...typed, ...options, password: options.password ?? null };
   }
-  formDialog({ title: "Edit link", submit: "Save", action }, element);
+
+  async function action() {
+    const typed = typedFields();
+    const { saved, changed } = await save(typed);
+    done(saved);
+    reportSaved(changed ? "Saved." : "Nothing was changed.", typed, saved, me);
+  }
+  const notice = isUnreadable && h("p", "notice warning", loss);
+  formDialog({ title: "Edit link", submit: "Save", action }, notice, element);
+}
+
+/**
+ * Fetches the link first, as the one on the page may be hours old.
+ * @param {LinkKey} key
+ * @param {Me} me
+ * @param {(edited: Link) => unknown} done
+ */
+export function editLink(key, me, done) {
+  const { pathname } = location;
+  return attempt(async () => {
+    const link = await linkResource(key).load();
+    if (location.pathname !== pathname) return;
+    if (!isFrozen(link)) return openEditor(link, me, done);
+    done(link);
+    throw new Problem({ detail: "an admin has blocked this link, so it cannot be edited" });
+  });
 }

@@ -1,5 +1,6 @@
 /** @import { Part } from "./fold.js" */
 import { h } from "../core/dom.js";
+import { announceEdit } from "../ui/fields.js";
 import { button, iconButton } from "../ui/parts.js";
 
 /**
@@ -24,6 +25,7 @@ export function itemList({ name, noun, initial, edit, fresh, ordered }) {
     [...cards.children].forEach((card, at) => {
       /** @type {Element} */ (card.querySelector("h3")).textContent = `${noun} ${at + 1}`;
     });
+    announceEdit(cards);
   }
 
   /** @param {Partial<Item>} item */

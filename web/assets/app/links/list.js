@@ -1,10 +1,10 @@
-// The user's links and their teams', or on the admin listener everyone's.
+// The user's links and their teams', or for an admin everyone's.
 /** @import { Link, Me, Visit } from "../core/types.js" */
 import { amendQuery, currentQuery } from "../core/address.js";
 import { scoped } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { counted, statusName } from "../core/format.js";
-import { onAdminListener } from "../core/place.js";
+import { administering } from "../core/place.js";
 import { choiceFilter, searchFilter } from "../ui/filters.js";
 import { asChoices } from "../ui/fields.js";
 import { pagedList } from "../ui/paged_list.js";
@@ -63,11 +63,11 @@ export function view({ me, signal }) {
   const reload = () => (scope.reloadTags(), list.reload());
   const create = (draft = {}) => createLink(draft, me, reload);
   const createButton = (/** @type {string} */ label) =>
-    !onAdminListener && button(label, () => create(), { kind: "primary", icon: "plus" });
+    !administering && button(label, () => create(), { kind: "primary", icon: "plus" });
 
   // The bookmarklet's request. It leaves the address, so that a reload does not repeat it.
   const { shorten: url, title } = currentQuery();
-  if (url && !onAdminListener) {
+  if (url && !administering) {
     amendQuery({ shorten: null, title: null }, { replace: true });
     create({ url, title });
   }
@@ -88,7 +88,7 @@ export function view({ me, signal }) {
   const states = asChoices(statuses, statusName);
   const orders = asChoices(["", "clicks"], (order) => (order ? "Most clicked" : "Newest first"));
   return page(
-    { title: onAdminListener ? "All links" : "Links", actions: createButton("New link") },
+    { title: administering ? "All links" : "Links", actions: createButton("New link") },
     h(
       "div",
       "toolbar",

@@ -3,12 +3,12 @@
 /** @import { Part } from "./fold.js" */
 import { h } from "../core/dom.js";
 import { counted, day, timeZone } from "../core/format.js";
-import { checkbox, field, input, select, timeInput, urlInput } from "../ui/fields.js";
+import { announceEdit, checkbox, field, input, select, timeInput, urlInput } from "../ui/fields.js";
 import { fold } from "./fold.js";
 
 /**
  * @param {Partial<Link>} link
- * @returns {Part}
+ * @returns {Part & { limit: HTMLInputElement }}
  */
 export function lifetime(link) {
   const start = timeInput("starts_at", link.starts_at);
@@ -35,7 +35,9 @@ export function lifetime(link) {
         field("Starts", start, { hint: `Times are in ${timeZone}.` }),
         field("Expires", end),
       ),
-      field("Visit limit", limit, { hint: `${used}Bots and previews do not count.` }),
+      field("Visit limit", limit, {
+        hint: `${used}Bots and previews do not count. A limit of 1 turns on “Ask before redirecting”.`,
+      }),
       field("Fallback URL", fallback, {
         hint: "Where people go once it has expired or is used up.",
       }),
@@ -46,14 +48,16 @@ export function lifetime(link) {
       max_visits: limit.value ? limit.valueAsNumber : null,
       fallback_url: fallback.value.trim() || null,
     }),
+    limit,
   };
 }
 
 /**
  * @param {Partial<Link>} link
+ * @param {HTMLInputElement} limit Making it 1 turns confirmation on, unless the user has chosen.
  * @returns {Part}
  */
-export function protection({ has_password, confirm }) {
+export function protection({ has_password, confirm = false, max_visits }, limit) {
   // Not of type "password", which a browser would fill in, or save, as the user's own.
   const password = input("password", {
     autocomplete: "off",
@@ -62,6 +66,12 @@ export function protection({ has_password, confirm }) {
   });
   const removal = input("", { onchange: () => (password.disabled = removal.checked) });
   const asks = input("confirm", { checked: confirm });
+  function askIfOneTime() {
+    asks.checked = confirm || (limit.valueAsNumber === 1 && max_visits !== 1);
+    announceEdit(asks);
+  }
+  limit.addEventListener("input", askIfOneTime);
+  asks.addEventListener("change", () => limit.removeEventListener("input", askIfOneTime));
   const status = () => [
     !removal.checked && (has_password || password.value !== "") && "Password",
     asks.checked && "Confirmation",

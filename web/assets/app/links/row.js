@@ -3,21 +3,53 @@
 import { href } from "../core/address.js";
 import { h } from "../core/dom.js";
 import { compact, counted, moment, number, statusName, withoutScheme } from "../core/format.js";
-import { onAdminListener } from "../core/place.js";
+import { administering } from "../core/place.js";
 import { copyButton } from "../ui/copy.js";
 import { icon } from "../ui/icons.js";
 import { menuButton } from "../ui/menu.js";
 import { badge, date, monogram } from "../ui/parts.js";
-import { lifeActions } from "./actions.js";
+import { isFrozen, lifeActions, obstacles } from "./actions.js";
 import { editLink } from "./editor.js";
 import { showQrCode } from "./qr.js";
 import { siteOf, targetLink } from "./target.js";
 
+const severe = ["blocked", "banned", "suspended", "deleted", "unreadable"];
+
+/** @param {Parameters<typeof obstacles>[0]} link */
+export function statusBadge(link) {
+  const badges = obstacles(link).map((status) =>
+    badge(statusName(status), severe.includes(status) ? "danger" : "warning"),
+  );
+  return badges.length > 0 && h("span", "contents", badges);
+}
+
+/**
+ * Where visitors go. Under an A/B split that is not the link's own `url`.
+ * @param {Link} link
+ */
+function leadsTo({ url, variants }) {
+  const live = variants.filter(({ weight }) => weight > 0).map((variant) => variant.url);
+  return live.length > 0 ? live : [url];
+}
+
 /** @param {Link} link */
-export function statusBadge({ status }) {
-  if (status === "active") return null;
-  const isSevere = ["blocked", "banned", "suspended", "deleted", "unreadable"].includes(status);
-  return badge(statusName(status), isSevere ? "danger" : "warning");
+export function destinations(link) {
+  const [first, ...others] = leadsTo(link);
+  const more = `or ${counted(others.length, "other")}`;
+  return [
+    icon("turn"),
+    targetLink(first),
+    others.length > 0 && h("span", { class: "aside", title: others.join("\n") }, more),
+  ];
+}
+
+/**
+ * The codes that a link had before it was renamed, which still lead to it.
+ * @param {Link} link
+ */
+export function oldCodes({ aliases }) {
+  const title = `Also at /${aliases.join(", /")}`;
+  return aliases.length > 0 && h("p", { class: "old-codes clip muted", title }, title);
 }
 
 /**
@@ -68,7 +100,7 @@ function labels(link, me) {
       icon(name === "tag" ? "tag" : "user"),
       h("span", "clip", value),
     );
-  const showsOwner = onAdminListener || link.owner !== me.name;
+  const showsOwner = administering || link.owner !== me.name;
   return h(
     "div",
     "link-labels",
@@ -86,14 +118,14 @@ export function linkRow(link, { me, selector, reload }) {
   const statistics = href("stats/link", { code: link.code, domain: link.domain });
   const clicks = counted(link.clicks, "click", compact);
   const menu = menuButton(`Actions for ${link.code}`, [
-    { label: "Edit", icon: "edit", run: () => editLink(link, me, reload) },
-    !onAdminListener && { label: "QR code", icon: "qr", run: () => showQrCode(link) },
+    !isFrozen(link) && { label: "Edit", icon: "edit", run: () => editLink(link, me, reload) },
+    !administering && { label: "QR code", icon: "qr", run: () => showQrCode(link) },
     ...lifeActions(link, reload),
   ]);
   return h(
     "li",
     "link",
-    h("label", "link-selector", selector, monogram(siteOf(link.url))),
+    h("label", "link-selector", selector, monogram(siteOf(leadsTo(link)[0]))),
     h(
       "div",
       "link-text",
@@ -105,7 +137,8 @@ export function linkRow(link, { me, selector, reload }) {
         statusBadge(link),
         link.title && h("bdi", { class: "link-title clip", title: link.title }, link.title),
       ),
-      h("div", "line muted", icon("turn"), targetLink(link.url), date(link.created_at)),
+      h("div", "line muted", destinations(link), date(link.created_at)),
+      oldCodes(link),
     ),
     labels(link, me),
     h("a", { class: "clicks", href: statistics, title: "Statistics" }, icon("chart"), clicks),

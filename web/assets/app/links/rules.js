@@ -1,10 +1,10 @@
-// The editors of a link's other destinations: routing rules, and an A/B split.
-/** @import { Link, Rule, Variant } from "../core/types.js" */
+// The editor of a link's routing rules.
+/** @import { Link, Me, Rule } from "../core/types.js" */
 /** @import { Condition } from "./conditions.js" */
 /** @import { Part } from "./fold.js" */
 import { h } from "../core/dom.js";
-import { counted, percent } from "../core/format.js";
-import { field, input, urlInput, verbatim } from "../ui/fields.js";
+import { counted } from "../core/format.js";
+import { announceEdit, field, input, urlInput, verbatim } from "../ui/fields.js";
 import { button, iconButton } from "../ui/parts.js";
 import { conditions } from "./conditions.js";
 import { fold } from "./fold.js";
@@ -14,10 +14,11 @@ import { itemList } from "./item_list.js";
  * Where a rule or a variant leads, and what statistics call it.
  * @param {{ name?: string, url?: string }} item
  */
-function destination(item) {
+export function destination(item) {
   const url = urlInput("url", item.url, { required: true });
   const name = input("name", { ...verbatim, value: item.name, placeholder: "Automatic" });
   return {
+    url,
     urlField: field("Send to", url),
     nameField: field("Name in statistics", name),
     read: () => ({ url: url.value.trim(), name: name.value.trim() || null }),
@@ -25,10 +26,25 @@ function destination(item) {
 }
 
 /**
+ * To the API an empty condition is none, so its rule would take more visitors than it seems to.
+ * @param {Part} condition
+ */
+function requireValue({ element, read }) {
+  function check() {
+    const isEmpty = Object.values(read()).flat().filter(Boolean).length === 0;
+    const refusal = isEmpty ? "Give this condition a value, or remove it." : "";
+    element.querySelector("input")?.setCustomValidity(refusal);
+  }
+  element.addEventListener("input", check);
+  check();
+}
+
+/**
  * @param {Partial<Rule>} rule
+ * @param {Me} me
  * @returns {Part}
  */
-function editRule(rule) {
+function editRule(rule, me) {
   /** @type {Set<Part>} */
   const inUse = new Set();
   const rows = h("div", "stack");
@@ -38,10 +54,12 @@ function editRule(rule) {
     const onclick = () => add().querySelector("input")?.focus();
     const adder = button(label, onclick, { icon: "plus", kind: "small dashed" });
     function add() {
-      const part = edit(rule);
+      const part = edit(rule, me);
+      requireValue(part);
       function remove() {
         inUse.delete(part);
         row.remove();
+        announceEdit(rows);
         adder.hidden = false;
         adder.focus();
       }
@@ -70,14 +88,15 @@ function editRule(rule) {
 
 /**
  * @param {Partial<Link>} link
+ * @param {Me} me
  * @returns {Part}
  */
-export function routingRules({ rules: initial = [] }) {
+export function routingRules({ rules: initial = [] }, me) {
   const list = itemList({
     name: "rules",
     noun: "rule",
     initial,
-    edit: editRule,
+    edit: (/** @type {Partial<Rule>} */ rule) => editRule(rule, me),
     fresh: () => [{}],
     ordered: true,
   });
@@ -90,55 +109,5 @@ export function routingRules({ rules: initial = [] }) {
       list.content,
     ),
     read: () => ({ rules: list.read() }),
-  };
-}
-
-/**
- * @param {Partial<Variant>} variant
- * @returns {Part}
- */
-function editVariant(variant) {
-  const limits = { type: "number", min: 0, max: 10_000, required: true };
-  const weight = input("weight", { ...limits, value: variant.weight ?? 50 });
-  const frame = h("div", "compound", weight, h("output", "suffix"));
-  const { urlField, nameField, read } = destination(variant);
-  return {
-    element: h(
-      "div",
-      "stack",
-      urlField,
-      h("div", "pair", field("Weight", weight, { frame }), nameField),
-    ),
-    read: () => ({ ...read(), weight: weight.valueAsNumber }),
-  };
-}
-
-/**
- * @param {Partial<Link>} link
- * @param {HTMLInputElement} target It becomes the first variant of a new split.
- * @returns {Part}
- */
-export function abSplit({ variants: initial = [] }, target) {
-  /** @type {() => Partial<Variant>[]} */
-  const fresh = () => (list.count() > 0 ? [{}] : [{ url: target.value }, {}]);
-  const list = itemList({ name: "variants", noun: "variant", initial, edit: editVariant, fresh });
-
-  /** Also shows each share beside its weight. */
-  function status() {
-    const weights = list.read().map((variant) => Number(variant?.weight) || 0);
-    const total = weights.reduce((sum, weight) => sum + weight, 0);
-    const shares = weights.map((weight) => percent(total && weight / total));
-    list.content[0].querySelectorAll("output").forEach((output, at) => (output.value = shares[at]));
-    return shares;
-  }
-
-  const about = "Variants replace the destination, and share its visitors by weight.";
-  return {
-    element: fold(
-      { title: "A/B split", icon: "split", status },
-      h("p", "muted", about),
-      list.content,
-    ),
-    read: () => ({ variants: list.read() }),
   };
 }

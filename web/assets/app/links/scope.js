@@ -1,6 +1,6 @@
 /** @import { Domain, Me, Visit } from "../core/types.js" */
 import { api, scoped } from "../core/api.js";
-import { onAdminListener } from "../core/place.js";
+import { administering } from "../core/place.js";
 import { choiceFilter, searchFilter } from "../ui/filters.js";
 import { asChoices, input, select, verbatim } from "../ui/fields.js";
 import { knownTags } from "./tag_input.js";
@@ -11,7 +11,7 @@ import { knownTags } from "./tag_input.js";
  * @param {string} noOwner What it means to name no owner.
  */
 export function ownerAndTagFilters({ me, signal }, noOwner) {
-  if (onAdminListener) {
+  if (administering) {
     const controls = [searchFilter("owner", "Owner", signal), searchFilter("tag", "Tag", signal)];
     return { controls, reloadTags() {} };
   }
@@ -29,7 +29,7 @@ export function ownerAndTagFilters({ me, signal }, noOwner) {
  * @param {string | null} [owner]
  */
 export function ownerControl(me, owner) {
-  if (onAdminListener) return input("owner", { ...verbatim, value: owner });
+  if (administering) return input("owner", { ...verbatim, value: owner });
   const owners = asChoices([me.name, ...me.teams]);
   return owners.length > 1 ? select("owner", owners, owner ?? me.name) : null;
 }

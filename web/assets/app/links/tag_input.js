@@ -1,5 +1,5 @@
 import { api } from "../core/api.js";
-import { onAdminListener } from "../core/place.js";
+import { administering } from "../core/place.js";
 import { chipInput } from "../ui/chip_input.js";
 
 /**
@@ -7,7 +7,7 @@ import { chipInput } from "../ui/chip_input.js";
  * @returns {Promise<string[]>}
  */
 export async function knownTags() {
-  if (onAdminListener) return [];
+  if (administering) return [];
   return api("GET", "/tags").then(
     ({ tags }) => tags,
     () => [],

@@ -35,6 +35,12 @@ export function withParameter(url, name, value) {
 }
 
 /** @param {string} url */
+export function withoutCampaign(url) {
+  const { address, pairs, fragment } = split(url);
+  return address + queryOf(pairs.filter((pair) => !pair.startsWith("utm_"))) + fragment;
+}
+
+/** @param {string} url */
 export const siteOf = (url) => withoutScheme(url).replace(/^www\.|[/?#].*/gs, "");
 
 /**

@@ -3,14 +3,12 @@ import { amendQuery, currentQuery, followAddress } from "../core/address.js";
 import { api, linkRoute } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { withoutScheme } from "../core/format.js";
-import { onAdminListener } from "../core/place.js";
+import { administering } from "../core/place.js";
 import { editLink } from "../links/editor.js";
 import { showQrCode } from "../links/qr.js";
-import { statusBadge } from "../links/row.js";
-import { targetLink } from "../links/target.js";
+import { destinations, oldCodes, statusBadge } from "../links/row.js";
 import { copyButton } from "../ui/copy.js";
 import { confirm } from "../ui/dialog.js";
-import { icon } from "../ui/icons.js";
 import { menuButton } from "../ui/menu.js";
 import { button, page } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
@@ -57,11 +55,12 @@ export async function view({ me, signal }) {
         title: withoutScheme(shown.short_url),
         about: [
           shown.title && h("p", "clip", shown.title),
-          h("div", "line", icon("turn"), targetLink(shown.url), statusBadge(shown)),
+          h("div", "line", destinations(shown), statusBadge(shown)),
+          oldCodes(shown),
         ],
         actions: [
           copyButton("Copy the short link", shown.short_url),
-          !onAdminListener && button("QR code", () => showQrCode(shown), { icon: "qr" }),
+          !administering && button("QR code", () => showQrCode(shown), { icon: "qr" }),
           button("Edit", () => editLink(shown, me, showEdited), { icon: "edit" }),
           menuButton("More actions", [
             {

@@ -4,7 +4,7 @@ import { href } from "../core/address.js";
 import { apiUrl, scoped } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { timeZone } from "../core/format.js";
-import { onAdminListener } from "../core/place.js";
+import { administering } from "../core/place.js";
 import { fold } from "../links/fold.js";
 import { ownerControl } from "../links/scope.js";
 import { fileDrop } from "../ui/files.js";
@@ -131,7 +131,7 @@ function importer({ me, signal }) {
 export function view(visit) {
   const download = (/** @type {string} */ label, /** @type {string} */ format) =>
     downloadButton(label, apiUrl(scoped("/export"), { format }));
-  const whose = onAdminListener ? "Everyone's links" : "Your links and your teams'";
+  const whose = administering ? "Everyone's links" : "Your links and your teams'";
   return page(
     { title: "Import and export", narrow: true },
     section(

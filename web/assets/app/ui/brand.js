@@ -1,5 +1,5 @@
 import { h } from "../core/dom.js";
-import { base, onAdminListener } from "../core/place.js";
+import { base, administering } from "../core/place.js";
 import { badge } from "./parts.js";
 
 export function brand() {
@@ -9,6 +9,6 @@ export function brand() {
     { class: "brand", href: `${base}/` },
     h("img", { src: logo, alt: "", width: 26, height: 26 }),
     "tinyhop",
-    onAdminListener && badge("Admin", "accent"),
+    administering && badge("Admin", "accent"),
   );
 }

@@ -1,5 +1,5 @@
 import { fill, h, newId } from "../core/dom.js";
-import { field, input, verbatim } from "./fields.js";
+import { announceEdit, field, input, verbatim } from "./fields.js";
 import { chip } from "./parts.js";
 
 /**
@@ -14,7 +14,7 @@ import { chip } from "./parts.js";
  */
 export function chipInput({ label, name, hint, initial, labelOf = String }) {
   const values = new Set(initial);
-  /** @type {Map<string, string>} By label in lower case. */
+  /** @type {Map<string, string>} By label or value, in lower case. */
   const labelled = new Map();
   const chips = h("span", "contents");
   const suggestions = h("datalist", { id: newId() });
@@ -29,7 +29,7 @@ export function chipInput({ label, name, hint, initial, labelOf = String }) {
 
   /** @param {string} value */
   function remove(value) {
-    values.delete(value);
+    if (values.delete(value)) announceEdit(box);
     show();
     box.focus();
   }
@@ -63,7 +63,8 @@ export function chipInput({ label, name, hint, initial, labelOf = String }) {
   /** @param {string[]} known */
   function suggest(known) {
     for (const value of known) {
-      if (labelOf(value) !== value) labelled.set(labelOf(value).toLowerCase(), value);
+      const spellings = labelOf(value) === value ? [] : [labelOf(value), value];
+      for (const spelling of spellings) labelled.set(spelling.toLowerCase(), value);
       suggestions.append(h("option", { value: labelOf(value) }));
     }
   }

@@ -1,5 +1,6 @@
 /** @import { Child } from "../core/dom.js" */
 /** @import { Submission } from "./form.js" */
+import { holdView } from "../core/address.js";
 import { h, newId } from "../core/dom.js";
 import { snippet } from "./copy.js";
 import { form } from "./form.js";
@@ -33,31 +34,44 @@ function open(title, content) {
 export const dialog = (title, ...content) => open(title, h("div", "stack", ...content));
 
 /**
- * Escape also closes lists and pickers, so one too many must not cost what was typed.
+ * Escape also closes lists and pickers, and Back is a swipe away, so neither discards what was
+ * entered without a warning.
  * @param {HTMLDialogElement} element
  */
 function guardTyping(element) {
-  const words = "Press Escape again to discard what you entered.";
-  const warning = h("p", { class: "notice warning", role: "status" }, words);
-  let isEdited = false;
+  const warning = h("p", { class: "notice warning", role: "status" });
+  /** @type {(() => void) | undefined} */
+  let release;
+
+  /** @param {string} repeat */
+  function warnOrClose(repeat) {
+    const words = `${repeat} again to discard what you entered.`;
+    if (warning.isConnected && warning.textContent === words) return element.close();
+    warning.textContent = words;
+    element.querySelector("form > .stack")?.append(warning);
+    warning.scrollIntoView({ block: "nearest" });
+  }
+
   element.addEventListener("input", () => {
-    isEdited = true;
+    if (element.open) release ??= holdView(() => warnOrClose("Go back"));
     warning.remove();
   });
   element.addEventListener("cancel", (event) => {
-    if (event.target !== element || !isEdited || warning.isConnected) return;
+    if (event.target !== element || !release) return;
     event.preventDefault();
-    element.querySelector("form > .stack")?.append(warning);
-    warning.scrollIntoView({ block: "nearest" });
+    // A phone's Back button closes a dialog as Escape does.
+    warnOrClose(matchMedia("(pointer: coarse)").matches ? "Go back" : "Press Escape");
   });
+  element.addEventListener("submit", () => warning.remove());
+  element.addEventListener("close", () => release?.());
 }
 
 /**
  * Closes once the action has succeeded.
- * @param {Submission & { title: string }} submission
+ * @param {Submission & { title: string, cancel?: string }} submission
  * @param {...Child} content
  */
-export function formDialog({ title, action, ...rest }, ...content) {
+export function formDialog({ title, action, cancel = "Cancel", ...rest }, ...content) {
   /** @param {Record<string, string>} values */
   async function actAndClose(values) {
     try {
@@ -69,7 +83,7 @@ export function formDialog({ title, action, ...rest }, ...content) {
     }
     element.close();
   }
-  const beside = button("Cancel", () => element.close());
+  const beside = button(cancel, () => element.close());
   const element = open(title, form({ ...rest, beside, action: actAndClose }, ...content));
   guardTyping(element);
   return element;

@@ -16,6 +16,13 @@ export const verbatim = { autocapitalize: "off", autocomplete: "off", spellcheck
 export const input = (name, attributes) => h("input", { name, ...attributes });
 
 /**
+ * For a change to a form that was not typed, so that whatever follows typing learns of it too.
+ * @param {Element} element
+ */
+export const announceEdit = (element) =>
+  element.dispatchEvent(new Event("input", { bubbles: true }));
+
+/**
  * Not of type "url", since the server also takes an address without its scheme.
  * @param {string} name
  * @param {string | null} [value]
@@ -95,9 +102,12 @@ export function toggles(label, name, choices, chosen) {
   const boxes = choices.map(([value]) =>
     input(name, { type: "checkbox", value, checked: chosen.includes(value) }),
   );
+  // A refusal is about them all, and is shown at the first.
+  const error = h("p", { class: "error", id: `${(boxes[0].id = newId())}-error` });
+  boxes[0].setAttribute("aria-describedby", error.id);
   const labels = boxes.map((box, at) => h("label", "toggle", box, choices[at][1]));
   return {
-    element: h("fieldset", "", h("legend", "", label), h("div", "row", labels)),
+    element: h("fieldset", "field", h("legend", "", label), h("div", "row", labels), error),
     read: () => boxes.flatMap((box) => (box.checked ? box.value : [])),
   };
 }

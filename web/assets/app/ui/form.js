@@ -4,6 +4,7 @@
 import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { sentence } from "../core/format.js";
+import { lacksSubject } from "../core/wording.js";
 
 /**
  * @param {Control} control
@@ -22,18 +23,21 @@ function blame(control, message) {
  * @param {HTMLElement} notice For a problem that is about none of them.
  * @param {Problem} problem
  */
-function explain(controls, notice, { field: name, message }) {
+function explain(controls, notice, { field: name, message, reason }) {
   const control = controls.find((each) => each.name === name);
-  // The API's causes follow a field's name, as in "code: is taken".
-  const cause = message.replace(`${name}: `, "").replace(/^(is|has|must|cannot|needs) /, "this $&");
-  if (control) return blame(control, sentence(cause));
-  // People count from one: "rules[0]:" is "rule 1".
-  const plainly = message.replace(
-    /^(\w+)s\[(\d+)\]:/,
-    (_, noun, at) => `${noun} ${Number(at) + 1}`,
-  );
-  notice.textContent = sentence(plainly);
+  if (control) return blame(control, sentence(lacksSubject(reason) ? `this ${reason}` : reason));
+  notice.textContent = sentence(message);
   notice.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Copying and phones' keyboards add spaces to names and codes. In a password they count.
+ * @param {Control} control
+ */
+function trim(control) {
+  if (!(control instanceof HTMLInputElement) || control.type !== "text") return;
+  if (control.name === "password" || control.value === control.defaultValue) return;
+  control.value = control.value.trim();
 }
 
 /**
@@ -65,6 +69,7 @@ export function form({ submit, action, danger, beside }, ...content) {
     const controls = /** @type {Control[]} */ ([...element.querySelectorAll(".field [name]")]);
     for (const control of controls) control.ariaInvalid = null;
     for (const note of [notice, ...element.querySelectorAll(".error")]) note.textContent = "";
+    controls.forEach(trim);
     const invalid = controls.find((control) => !control.checkValidity());
     if (invalid) return blame(invalid, invalid.validationMessage);
 

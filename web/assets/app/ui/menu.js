@@ -1,7 +1,7 @@
 /** @import { IconName } from "./icons.js" */
 import { h } from "../core/dom.js";
 import { icon } from "./icons.js";
-import { iconButton } from "./parts.js";
+import { iconButton, oneAtATime } from "./parts.js";
 import { attempt } from "./toast.js";
 
 /** @typedef {{ label: string, icon: IconName, run: () => unknown, danger?: boolean }} Action */
@@ -44,7 +44,7 @@ export function menuButton(label, actions) {
 
   /** @param {Action} action */
   function item({ label: text, icon: name, run, danger }) {
-    const onclick = () => (close(), attempt(run));
+    const onclick = () => (close(), oneAtATime(opener, () => attempt(run)));
     const attributes = { role: "menuitem", tabindex: -1, class: danger && "danger", onclick };
     return h("button", attributes, icon(name), text);
   }

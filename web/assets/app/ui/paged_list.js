@@ -1,5 +1,5 @@
 /** @import { Child } from "../core/dom.js" */
-import { amendQuery, currentQuery, followAddress } from "../core/address.js";
+import { amendQuery, announce, currentQuery, followAddress } from "../core/address.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { button, emptyState } from "./parts.js";
@@ -64,5 +64,6 @@ export function pagedList({ route, key, filters, draw, empty, signal }) {
     pager(found.next_cursor),
   ]);
   followAddress(list.reload, signal);
-  return list;
+  // An Undo can outlast its view, and must then show in the one that has taken its place.
+  return { ...list, reload: async () => (signal.aborted ? void announce() : list.reload()) };
 }

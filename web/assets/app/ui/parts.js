@@ -6,13 +6,29 @@ import { day, moment } from "../core/format.js";
 import { icon } from "./icons.js";
 
 /**
+ * Runs an action, unless the control's last one is still under way.
+ * @param {HTMLElement} control
+ * @param {() => unknown} action
+ */
+export async function oneAtATime(control, action) {
+  if (control.ariaBusy) return;
+  const work = action();
+  if (!(work instanceof Promise)) return;
+  control.ariaBusy = "true";
+  await work.finally(() => (control.ariaBusy = null));
+}
+
+/**
  * @param {string} label
- * @param {() => unknown} onclick
+ * @param {() => unknown} action If it gives a promise, the button is busy until that settles.
  * @param {{ icon?: IconName, kind?: string } & Attributes} [more]
  */
-export function button(label, onclick, { icon: name, kind = "", ...attributes } = {}) {
+export function button(label, action, { icon: name, kind = "", ...attributes } = {}) {
+  const onclick = () => oneAtATime(element, action);
   const all = { type: "button", class: `button ${kind}`, onclick, ...attributes };
-  return h("button", all, name && icon(name), label);
+  /** @type {HTMLButtonElement} */
+  const element = h("button", all, name && icon(name), label);
+  return element;
 }
 
 /**

@@ -23,18 +23,22 @@ export function failure(cause, retry, title = "This could not be loaded") {
 }
 
 /**
- * Redraws, and hands the focus to the new control of the same name, or else to the container.
+ * Redraws, and hands the focus to the new control of the same name, or else to the container. A name
+ * that several rows shared may now be the next row's, which a second Enter would then act on.
  * @param {HTMLElement} container
  * @param {Child} content
  */
 function redraw(container, content) {
   const nameOf = (/** @type {Element} */ control) => control.ariaLabel ?? control.textContent;
   const focused = container.querySelector(":focus");
+  if (!focused) return fill(container, content);
+  const namesakes = () =>
+    [...container.querySelectorAll(focused.localName)].filter(
+      (control) => nameOf(control) === nameOf(focused),
+    );
+  const wasUnique = namesakes().length === 1;
   fill(container, content);
-  if (!focused) return;
-  const twin = [...container.querySelectorAll(focused.localName)].find(
-    (control) => nameOf(control) === nameOf(focused),
-  );
+  const twin = wasUnique && namesakes()[0];
   (twin instanceof HTMLElement ? twin : container).focus({ preventScroll: true });
 }
 

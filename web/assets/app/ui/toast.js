@@ -1,35 +1,42 @@
 import { Problem } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { sentence } from "../core/format.js";
 import { icon } from "./icons.js";
 import { button, iconButton } from "./parts.js";
 
 const seconds = { plain: 4, withUndo: 15 };
-const region = h("div", { class: "toasts", role: "status" });
+const region = h("div", { class: "toasts", role: "status", "aria-atomic": "false" });
 document.body.append(region);
 
 /**
- * Says how something went, in place of the last such message. A failure stays until dismissed, and
- * anything stays while it has the pointer or the focus.
+ * Says how something went, in place of the last such message, unless that offers Undo. A failure or
+ * a warning stays until dismissed. Anything stays while it has the pointer or the focus, and Undo
+ * while a dialog covers it.
  * @param {string} message
- * @param {{ failed?: boolean, undo?: () => Promise<unknown> }} [options]
+ * @param {{ failed?: boolean, warns?: boolean, undo?: () => Promise<unknown> }} [options]
  */
-export function toast(message, { failed = false, undo } = {}) {
+export function toast(message, { failed = false, warns = false, undo } = {}) {
   /** @type {() => void} */
   const dismiss = () => element.remove();
   const element = h(
     "div",
-    failed ? "toast failed" : "toast",
-    icon(failed ? "alert" : "check"),
+    "toast",
+    icon(failed || warns ? "alert" : "check"),
     h("span", "", message),
     undo && button("Undo", () => (dismiss(), attempt(undo))),
     iconButton("Dismiss", "close", dismiss),
   );
-  fill(region, element);
+  element.classList.toggle("failed", failed);
+  element.classList.toggle("warns", warns);
+  element.classList.toggle("undoable", Boolean(undo));
+  region.querySelector(".toast:not(.undoable)")?.remove();
+  region.prepend(element);
 
+  const isWanted = () =>
+    element.matches(":hover, :focus-within") || (undo && document.querySelector("dialog[open]"));
   const wait = () => setTimeout(expire, 1000 * (undo ? seconds.withUndo : seconds.plain));
-  const expire = () => (element.matches(":hover, :focus-within") ? wait() : dismiss());
-  if (!failed) wait();
+  const expire = () => (isWanted() ? wait() : dismiss());
+  if (!failed && !warns) wait();
 }
 
 /**
