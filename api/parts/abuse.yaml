@@ -86,6 +86,10 @@ paths:
       x-listener: admin
       parameters:
         - {name: q, in: query, description: Part of a host., schema: {type: string}}
+        - name: covering
+          in: query
+          description: A host. Only the bans on it and on the domains that it is under are listed.
+          schema: {type: string}
         - {$ref: "#/components/parameters/AbuseLimit"}
         - {$ref: "#/components/parameters/AbuseCursor"}
       responses:
@@ -195,17 +199,38 @@ components:
         reason: {type: string, minLength: 1, maxLength: 1000}
     AbuseReport:
       type: object
-      required: [id, status, reason, created_at, code, domain, url, owner]
+      required: [id, status, reason, created_at, code, domain, url, owner, link_status,
+                 destinations, reported_destinations]
       additionalProperties: false
       properties:
         id: {type: integer}
         status: {enum: [open, resolved, dismissed]}
-        reason: {type: string}
+        reason: {type: string, description: Empty once the link is purged.}
         created_at: {type: string, format: date-time}
         code: {type: string}
         domain: {type: [string, "null"]}
         url: {type: [string, "null"]}
         owner: {type: [string, "null"]}
+        link_status: {type: string, description: "The link's `status`, or `purged`."}
+        destinations:
+          description: Everywhere that the link leads now.
+          type: array
+          items: {$ref: "#/components/schemas/Destination"}
+        reported_destinations:
+          description: The same when the report was filed. Empty if that is not known.
+          type: array
+          items: {$ref: "#/components/schemas/Destination"}
+    Destination:
+      type: object
+      required: [kind, name, url, in_use]
+      additionalProperties: false
+      properties:
+        kind: {enum: [main, variant, rule, fallback]}
+        name: {type: [string, "null"], description: Of a variant or a rule.}
+        url: {type: string}
+        in_use:
+          type: boolean
+          description: False for a paused variant, and for a main target that variants stand in for.
     AbuseReportList:
       type: object
       required: [reports, next_cursor]

@@ -399,10 +399,17 @@ components:
           pattern: "^[A-Za-z0-9._-]{0,40}$"
           description: Its `variant` in statistics. By default `rule-1` and so on, or `a`, `b`.
         url: { type: string, maxLength: 16384 }
-        devices: { type: array, items: { enum: [desktop, mobile, tablet, tv] } }
-        systems: { type: array, items: { enum: [Android, ChromeOS, iOS, Linux, macOS, Windows] } }
-        languages: { type: array, maxItems: 250, items: { type: string, examples: [de, pt-BR] } }
-        countries: { type: array, maxItems: 250, items: { type: string, examples: [DE] } }
+        devices: { type: array, minItems: 1, items: { enum: [desktop, mobile, tablet, tv] } }
+        systems:
+          type: array
+          minItems: 1
+          items: { enum: [Android, ChromeOS, iOS, Linux, macOS, Windows] }
+        languages:
+          type: array
+          minItems: 1
+          maxItems: 250
+          items: { type: string, examples: [de, pt-BR] }
+        countries: { type: array, minItems: 1, maxItems: 250, items: { type: string, examples: [DE] } }
         query:
           type: [object, "null"]
           description: A parameter of the short URL, with this value or, without one, with any.

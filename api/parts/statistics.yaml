@@ -353,6 +353,7 @@ components:
         imported_clicks:
           type: integer
           description: Those of `clicks` that came with an import, and are in no series or breakdown. A range or a filter leaves them out.
+        undated_clicks: {type: integer, description: All imported clicks. No range or filter applies.}
         bots: {type: integer, description: All other visits. Filters do not apply to them.}
         unreadable: {$ref: "#/components/schemas/StatsUnreadable"}
         series: {$ref: "#/components/schemas/StatsSeries"}
@@ -378,6 +379,7 @@ components:
         imported_clicks:
           type: integer
           description: Those of `clicks` that came with an import, and are in no series or breakdown. A range or a filter leaves them out.
+        undated_clicks: {type: integer, description: All imported clicks. No range or filter applies.}
         bots: {type: integer, description: All other visits. Filters do not apply to them.}
         unreadable: {$ref: "#/components/schemas/StatsUnreadable"}
         series: {$ref: "#/components/schemas/StatsSeries"}

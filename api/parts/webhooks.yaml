@@ -91,7 +91,8 @@ components:
   schemas:
     Webhook:
       type: object
-      required: [id, url, events, created_at, queued, dropped, failures, last_error, last_delivered_at]
+      required: [id, url, events, created_at, status, queued, retrying, dropped, failures, last_error,
+                 last_delivered_at]
       additionalProperties: false
       properties:
         id: {type: integer}
@@ -99,8 +100,12 @@ components:
         events: *events
         secret: {type: string, description: Signs the events. Shown only on creation.}
         created_at: {type: string, format: date-time}
+        status:
+          enum: [untried, working, failing]
+          description: At its present URL. It is `failing` while any event has failed and still waits.
         queued: {type: integer, description: Events not yet delivered.}
+        retrying: {type: integer, description: Those of `queued` that have failed.}
         dropped: {type: integer, description: "Events given up on, for their age or the queue's size."}
         failures: {type: integer, description: Failed attempts since the last delivery.}
-        last_error: {type: [string, "null"], description: Why the last attempt failed.}
+        last_error: {type: [string, "null"], description: Why the last failed attempt did.}
         last_delivered_at: {type: [string, "null"], format: date-time}

@@ -61,6 +61,7 @@ class AbuseStore : public testing::StoreTest {
                                 changed_at, tags, aliases, title, words, target)
              VALUES ($2, $1, '', 0, $3, 0, 0, 0, '', '', '', '', 'https://example.org/'))",
           {code, id, state});
+      transaction.sql.run("INSERT INTO link_totals (link_id, owner_id) VALUES ($1, 0)", {id});
     }));
   }
 

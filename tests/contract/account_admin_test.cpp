@@ -101,8 +101,8 @@ TEST_F(AccountAdmins, KeepAnAccountWhileItOwnsLinks) {
   give_link_to("ben");
   give_link_to("ops");
   EXPECT_THAT(message_of(account_admin.remove_user(console, "ben")),
-              HasSubstr("tinyhop transfer ben TO"));
-  EXPECT_THAT(message_of(teams.remove(as("ana"), "ops")), HasSubstr("tinyhop transfer ops TO"));
+              HasSubstr("ben still owns links"));
+  EXPECT_THAT(message_of(teams.remove(as("ana"), "ops")), HasSubstr("ops still owns links"));
   run_sql("UPDATE links SET state = $1", {link::State::purged});
   EXPECT_TRUE(account_admin.remove_user(console, "ben"));
   EXPECT_TRUE(teams.remove(as("ana"), "ops"));

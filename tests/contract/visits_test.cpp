@@ -158,7 +158,7 @@ TEST_F(Visits, GetALongerIntervalOrARefusalRatherThanAnEndlessSeries) {
       testing::message_of(node.report(first, {.from = Instant(), .interval = Interval::hour})),
       ::testing::StartsWith("interval: the series would have more than 10000 points"));
   EXPECT_EQ(testing::message_of(node.report(first, {.from = now, .to = now})),
-            "to: must be later than from");
+            "to: must be later than the start of the range");
 }
 
 TEST_F(Visits, OfAnAccountAreOnlyForThoseWhoActForIt) {

@@ -156,7 +156,7 @@ def test_members_share_a_team_and_its_links(ana, bob):
     ana.delete(team + "/members/ana").expect(204)
     ana.get(link).expect(404)
     assert ana.get("/api/v1/teams").expect(200) == {"teams": []}
-    assert "tinyhop transfer ops TO" in bob.delete(team).expect(409)["detail"]
+    assert "ops still owns links" in bob.delete(team).expect(409)["detail"]
     bob.delete(team + "/members/bob").expect(204)
     bob.get(link).expect(404)
 
@@ -187,7 +187,7 @@ def test_an_admin_adds_finds_and_deletes_users(server, admin):
     assert rest["next_cursor"] is None
 
     session(server.public, "dev1").shorten("https://example.com/")
-    assert "tinyhop transfer dev1 TO" in admin.delete(USERS + "/dev1").expect(409)["detail"]
+    assert "dev1 still owns links" in admin.delete(USERS + "/dev1").expect(409)["detail"]
     admin.delete(USERS + "/dev2").expect(204)
     admin.get(USERS + "/dev2").expect(404)
     assert "last active admin" in admin.delete(USERS + "/root").expect(409)["detail"]

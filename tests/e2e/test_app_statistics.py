@@ -82,7 +82,8 @@ def test_ranges_and_the_chart_follow_the_viewers_time_zone(app, clicked):
     app.choose("Range", "Choose days")
     app.set_value("First day", "2024-02-27")
     app.set_value("Last day", "2024-03-01")
-    app.shows(".chart-ticks span", ["Feb 27", "Feb 28", "Feb 29", "Mar 1"])
+    days = "Feb 27", "Feb 28", "Feb 29", "Mar 1"
+    app.shows(".chart-ticks span", [f"{day}, 2024" for day in days])
     app.shows(TOTAL, ["0"])
     app.choose("Range", "All time")
     app.shows(TOTAL, ["4"])

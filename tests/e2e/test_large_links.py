@@ -2,8 +2,6 @@
 
 import json
 import socket
-from itertools import islice, product
-from string import ascii_uppercase
 
 import pytest
 from client import link_path
@@ -131,7 +129,7 @@ def test_any_mix_of_requests_for_them_fits_the_heap(server, ana, admin, count):
 
 
 def test_single_creations_that_grow_when_parsed_fit_the_heap(server, ana, bob):
-    countries = ["".join(pair) for pair in islice(product(ascii_uppercase, repeat=2), 250)]
+    countries = ["DE"] * 250
     fields = {"url": URL, "rules": [{"countries": countries, "url": URL}] * 20}
     with Floods(server) as floods:
         answers = floods.start("127.0.1.1", request("POST", "/api/v1/links", ana, fields), 900)

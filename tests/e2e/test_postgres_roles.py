@@ -172,6 +172,28 @@ def test_the_admin_listener_moderates_through_the_admin_role(full, root):
     root.delete(USERS + "/dee").expect(204)
 
 
+def test_the_server_role_can_blank_a_report_by_a_purge_but_not_reword_it(cluster, full, root):
+    gus = full.user("gus")
+    gus.shorten("https://example.com/", code="reported")
+    full.public.post("/api/v1/reports", {"code": "reported", "reason": "spam"}).expect(204)
+    with pytest.raises(RuntimeError, match="row-level security"):
+        sql_as(cluster, "server", "UPDATE reports SET reason = 'all is well'")
+    gus.delete("/api/v1/links/reported", params={"purge": "true"}).expect(204)
+    report = root.get("/api/v1/admin/reports").expect(200)["reports"][0]
+    assert (report["code"], report["reason"]) == ("reported", "")
+
+
+def test_on_the_public_listener_only_the_admin_role_lets_an_admin_administer(full, public_only):
+    both = full.another().start({"access.public_admin": "true"})
+    root = signed_in(both.public, "root")
+    root.post("/api/v1/admin/bans", {"host": "public.example"}).expect(201)
+    root.post("/api/v1/keys").expect(403)
+
+    token = signed_in(public_only.public, "root").headers
+    both.public.get("/api/v1/me", headers=token).expect(200)
+    both.public.get(USERS, headers=token).expect(401)
+
+
 def test_the_admin_role_sets_webhooks_and_the_server_role_sends_them(full, public_only, root):
     nobody_listens = {"url": f"http://127.0.0.1:{free_port()}/"}
     without_the_role = public_only.admin.signed(full.key("root"))

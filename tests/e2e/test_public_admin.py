@@ -114,7 +114,7 @@ def test_a_one_time_token_can_be_checked_without_using_it(server):
         return server.public.post(f"/api/v1/{kind}/check", {"token": token}).status
 
     setup = setup_token(server)
-    assert (check("setup", setup), check("setup", "ths_wrong")) == (204, 403)
+    assert (check("setup", setup), check("setup", "ths_wrong")) == (200, 403)
     admin = server.user("root", admin=True)
     assert check("setup", setup) == 410
 
@@ -136,3 +136,5 @@ def test_a_used_invitation_shows_no_form(server, admin, browser):
     browser.open(invitation["url"])
     browser.see("The invitation was used or withdrawn")
     assert browser.all("input") == []
+    browser.open(admin.post("/api/v1/admin/invitations").json["url"])
+    browser.field("Username")

@@ -33,7 +33,14 @@ Result<void> add_ban(abuse::Bans& bans, const Invocation& call) {
 }
 
 Result<void> remove_ban(abuse::Bans& bans, const Invocation& call) {
-  return bans.remove(account::Actor::command_line(), call.text(banned_host.name));
+  const account::Actor actor = account::Actor::command_line();
+  const std::string host = call.text(banned_host.name);
+  TRY(bans.remove(actor, host));
+  const auto remaining = TRY(bans.list(actor, {.covering = host}));
+  for (const abuse::Ban& ban : remaining.items) {
+    fmt::print(stderr, "{} is still covered by the ban on {}\n", host, ban.host);
+  }
+  return {};
 }
 
 // The plain form is itself a blocklist.

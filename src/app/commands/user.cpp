@@ -129,7 +129,10 @@ Commands user_commands() {
       amending("user unsuspend", "Lift a suspension", {.suspended = false}),
       amending("user promote", "Make a user an admin", {.admin = true}),
       amending("user demote", "Make an admin an ordinary user", {.admin = false}),
-      {"user delete", "Delete a user who owns no links", {user_name}, with_accounts(delete_user)},
+      {"user delete",
+       "Delete a user whose links `transfer` has moved away",
+       {user_name},
+       with_accounts(delete_user)},
   };
 }
 

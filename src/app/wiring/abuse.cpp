@@ -26,8 +26,8 @@ Result<void> Abuse::refresh() {
   return {};
 }
 
-http::Routes Abuse::admin_routes() {
-  return http::api::abuse_admin_routes(bans_, reports_);
+http::Routes Abuse::admin_routes(const link::LinkRules& rules) {
+  return http::api::abuse_admin_routes(bans_, reports_, rules);
 }
 
 }  // namespace tinyhop::app

@@ -7,6 +7,7 @@
 #include "domain/abuse/bans.hpp"
 #include "domain/abuse/reports.hpp"
 #include "domain/limit/limits.hpp"
+#include "domain/link/services/link_rules.hpp"
 #include "infra/db/repos/abuse/db_ban_repo.hpp"
 #include "infra/db/repos/abuse/db_report_repo.hpp"
 #include "infra/db/repos/abuse/db_restriction_repo.hpp"
@@ -32,7 +33,7 @@ class Abuse {
     return {report_repo_, limits, resolver, core_.clock};
   }
 
-  http::Routes admin_routes();
+  http::Routes admin_routes(const link::LinkRules& rules);
 
  private:
   Core& core_;

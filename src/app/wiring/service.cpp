@@ -80,7 +80,7 @@ http::Routes Service::admin_routes() {
       visits_.admin_routes(links_.service, links_.accounts->directory()),
       links_.accounts->admin_routes(*links_.limits, facts(true), base_url),
       transfers_.admin_routes(),
-      links_.abuse->admin_routes(),
+      links_.abuse->admin_routes(links_.rules),
       web_.admin_routes(),
       webhooks_.admin_routes(),
       telemetry_.admin_routes(),
@@ -118,6 +118,7 @@ void Service::measure(const http::Server& server, telemetry::Snapshot& snapshot)
 Result<void> Service::clean_up(const std::stop_token& stop) {
   TRY(core_.database.feed().prune());
   TRY(links_.accounts->clean_up());
+  TRY(links_.admissions.forget_forms(core_.clock.now()));
   // A bounded share of each turn, so that a long sweep never takes a core from redirects.
   const Tick deadline = core_.clock.tick() + std::chrono::milliseconds(100);
   for (bool more = true; more && !stop.stop_requested() && core_.clock.tick() < deadline;) {

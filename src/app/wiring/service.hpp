@@ -49,7 +49,7 @@ class Service {
   http::Redirector redirector_{
       {links_.domains, visits_.sink(), visits_.countries(), proxies_, core_.random},
       core_.settings.visits.country_header};
-  http::GuardPage guard_page_{{links_.guard, redirector_, web_.public_face().site,
+  http::GuardPage guard_page_{{links_.guard, redirector_, web_.public_face().site, web_.form_ids(),
                                web_.public_face().refusals, proxies_, core_.log}};
   http::RedirectHandler front_;
   http::ObservedHandler observed_front_{front_, telemetry_.observers()};

@@ -15,9 +15,9 @@ http::Routes Web::public_routes() {
   const http::pages::Site& site = public_.site;
   return http::joined({
       http::pages::home_routes(
-          {site, links_.creator, core.clock, core.settings.links.default_lifetime.has_value()}),
-      http::pages::preview_routes(
-          {site, links_.resolver, links_.domains, core.targets, links_.report_box(), limits}),
+          {site, form_ids_, links_.creator, core.settings.links.default_lifetime.has_value()}),
+      http::pages::preview_routes({site, form_ids_, links_.resolver, links_.guard, links_.domains,
+                                   core.targets, links_.report_box(), limits, core.clock}),
       http::pages::root_file_routes(core.settings.server.root_folder, site.place().base),
       http::api::qr_routes(links_.service, links_.base_url.url()),
       shared_entries(account::Listener::public_, public_),

@@ -2,6 +2,7 @@
 
 #include "app/wiring/links.hpp"
 #include "infra/http/pages/assets.hpp"
+#include "infra/http/pages/form_ids.hpp"
 #include "infra/http/pages/site.hpp"
 #include "infra/http/routing/refusals.hpp"
 #include "infra/http/routing/route.hpp"
@@ -23,6 +24,8 @@ class Web {
   [[nodiscard]] const Face& public_face() const { return public_; }
   [[nodiscard]] const Face& admin_face() const { return admin_; }
 
+  [[nodiscard]] const http::pages::FormIds& form_ids() const { return form_ids_; }
+
   http::Routes public_routes();
   http::Routes admin_routes();
 
@@ -32,6 +35,7 @@ class Web {
 
   Links& links_;
   http::pages::Assets assets_;
+  http::pages::FormIds form_ids_{links_.core.random, links_.core.hasher};
   Face public_ = make_face(account::Listener::public_);
   Face admin_ = make_face(account::Listener::admin);
 };

@@ -15,8 +15,9 @@ struct Ban {
 };
 
 struct BanQuery {
-  std::string containing;
-  std::string after;  // A host.
+  std::string containing{};
+  std::string covering{};  // A host: only a ban on it, and those on the domains that it is under.
+  std::string after{};     // A host.
   std::int64_t size = account::default_page_size;
 };
 

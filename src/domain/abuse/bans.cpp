@@ -55,6 +55,9 @@ Result<account::Page<Ban>> Bans::list(const account::Actor& actor, BanQuery quer
   if (!utf8::is_ascii(query.containing)) {
     query.containing = TRY(targets_.parse_host(query.containing).in("q"));
   }
+  if (!query.covering.empty()) {
+    query.covering = TRY(targets_.parse_host(query.covering).in("covering"));
+  }
   return repo_.list(query);
 }
 

@@ -3,9 +3,11 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "domain/account/account.hpp"
 #include "domain/account/audit.hpp"
+#include "domain/link/destinations.hpp"
 #include "domain/link/link.hpp"
 
 namespace tinyhop::abuse {
@@ -13,7 +15,7 @@ namespace tinyhop::abuse {
 // The numbers are stored.
 enum class ReportState { open = 0, resolved = 1, dismissed = 2 };
 
-// A visitor's complaint, with the link as it is now.
+// A visitor's complaint. Erasing its link leaves only what says whose link it was.
 struct Report {
   std::int64_t id;
   ReportState state;
@@ -21,8 +23,9 @@ struct Report {
   Instant created_at;
   LinkId link;
   link::LinkKey key;
-  std::string target;
-  std::string owner;  // Empty for nobody.
+  std::string owner;                          // Empty for nobody.
+  std::vector<link::Destination> reported{};  // When it was filed. Empty if that is not known.
+  std::optional<link::Link> current{};        // Nothing once the link is erased.
 };
 
 struct ReportQuery {
@@ -38,8 +41,10 @@ class ReportRepo {
 
   virtual ~ReportRepo() = default;
 
-  // Fails with `conflict` if the link has all the open reports it may.
-  virtual Result<void> insert(LinkId link, std::string_view reason, Instant at) = 0;
+  // Does nothing if the link has a report with that `form_digest`. Fails with `conflict` if it has
+  // all the open reports it may, and with `gone` if it has been erased.
+  virtual Result<void> insert(LinkId link, std::string_view reason, Instant at,
+                              std::optional<std::int64_t> form_digest) = 0;
 
   // Fails with `not_found`.
   virtual Result<Report> find(std::int64_t id) = 0;

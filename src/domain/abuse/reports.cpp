@@ -25,13 +25,14 @@ Result<ReportState> report_state_named(std::string_view name) {
 }
 
 Result<void> ReportBox::submit(const IpAddress& reporter, std::string_view code,
-                               std::string_view domain, std::string_view reason) const {
+                               std::string_view domain, std::string_view reason,
+                               std::optional<std::int64_t> form_digest) const {
   const std::string why = TRY(parse_reason(reason));
   if (why.empty()) return Error{Fault::invalid, "must say what is wrong with the link", "reason"};
   // Before the lookup, or reports would be a free way to probe for codes.
   TRY(limits_.report(reporter));
   const LinkId link = TRY(find_link(code, ascii::lower(domain)).in("code"));
-  return repo_.insert(link, why, clock_.now());
+  return repo_.insert(link, why, clock_.now(), form_digest);
 }
 
 // A link that is stopped for now can be reported, as it may be opened again.

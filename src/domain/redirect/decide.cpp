@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "domain/base/ascii.hpp"
 #include "domain/link/fields/packed_routing.hpp"
+#include "domain/link/locale_codes.hpp"
 #include "domain/redirect/query.hpp"
 
 namespace tinyhop::redirect {
@@ -25,19 +25,11 @@ bool allows(std::string_view list, auto fits) {
   return list.empty();
 }
 
-// Only the language that the visitor prefers counts. `de` takes `de-AT`; `de-at` does not take
-// `de`.
-bool prefers(std::string_view accept_language, std::string_view tag) {
-  if (!ascii::equal_ignoring_case(accept_language.substr(0, tag.size()), tag)) return false;
-  return accept_language.size() == tag.size() ||
-         !ascii::is_alphanumeric(accept_language[tag.size()]);
-}
-
 bool meets(const Visitor& visitor, const RoutingView& rule, Instant now) {
   const auto is = [](std::string_view value) { return std::bind_front(std::equal_to(), value); };
   return allows(rule.devices, is(visitor.device)) && allows(rule.systems, is(visitor.system)) &&
          allows(rule.countries, is(visitor.country)) &&
-         allows(rule.languages, std::bind_front(prefers, visitor.accept_language)) &&
+         allows(rule.languages, std::bind_back(link::takes_language, visitor.accept_language)) &&
          (!rule.from || *rule.from <= now) && (!rule.until || now < *rule.until) &&
          (rule.parameter.empty() ||
           has_parameter(visitor.query, rule.parameter, rule.parameter_value));
@@ -75,7 +67,7 @@ int status_for(const Terms& terms, const Visitor& visitor) {
 
 Decision for_active_link(const Entry& entry, const Terms& terms, const Visitor& visitor,
                          Instant now) {
-  if (is_guarded(terms) && visitor.admission != Admission::granted) {
+  if (is_guarded(terms) && visitor.admission == Admission::pending) {
     return Challenge{terms.password_hash, terms.max_visits, terms.confirm};
   }
   auto [location, variant] = destination_of(entry, terms, visitor, now);

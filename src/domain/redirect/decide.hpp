@@ -12,7 +12,12 @@
 namespace tinyhop::redirect {
 
 // What the LinkGuard has said of a visitor.
-enum class Admission { pending, granted, used_up };
+enum class Admission {
+  pending,
+  granted,
+  repeated,  // Granted a moment ago, to the same visitor with the same form.
+  used_up,
+};
 
 // Whatever is unknown is empty, and meets no condition of a rule.
 struct Visitor {

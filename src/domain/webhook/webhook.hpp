@@ -19,6 +19,10 @@ inline constexpr std::array<std::string_view, 4> event_names{"link.created", "li
 
 using EventSet = std::bitset<event_names.size()>;
 
+enum class Health { untried, working, failing };
+inline constexpr std::array<std::string_view, 3> health_names{"untried", "working", "failing"};
+
+// What it says of deliveries is about its present URL.
 struct Webhook {
   std::int64_t id = 0;
   std::string url{};
@@ -31,6 +35,12 @@ struct Webhook {
   std::optional<Instant> last_delivered_at{};
   std::int64_t dropped = 0;
   std::int64_t queued = 0;
+  std::int64_t retrying = 0;  // Those of `queued` that have failed.
+
+  [[nodiscard]] Health health() const {
+    if (failures > 0 || retrying > 0) return Health::failing;
+    return last_delivered_at ? Health::working : Health::untried;
+  }
 };
 
 // One event on its way to one webhook.

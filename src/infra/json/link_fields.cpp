@@ -54,6 +54,14 @@ Result<link::Conditions> read_parameter(const Fields& fields) {
   return when;
 }
 
+// An empty list would be stored as no condition, and so take everyone where it seems to take
+// nobody.
+Result<std::vector<std::string>> read_condition(const Fields& fields, const std::string& name) {
+  std::vector<std::string> values = TRY(fields.list(name));
+  if (!values.empty() || fields.json(name) == nullptr) return values;
+  return Error{Fault::invalid, "must have at least one value, or be left out", name};
+}
+
 Result<link::Rule<std::string>> read_rule(const Fields& fields) {
   link::Rule<std::string> rule;
   rule.name = TRY(fields.text("name")).value_or("");
@@ -61,10 +69,10 @@ Result<link::Rule<std::string>> read_rule(const Fields& fields) {
   if (const boost::json::value* query = fields.json("query")) {
     rule.when = TRY(read_nested(*query, "query", parameter_fields, read_parameter));
   }
-  rule.when.devices = TRY(fields.list("devices"));
-  rule.when.systems = TRY(fields.list("systems"));
-  rule.when.languages = TRY(fields.list("languages"));
-  rule.when.countries = TRY(fields.list("countries"));
+  rule.when.devices = TRY(read_condition(fields, "devices"));
+  rule.when.systems = TRY(read_condition(fields, "systems"));
+  rule.when.languages = TRY(read_condition(fields, "languages"));
+  rule.when.countries = TRY(read_condition(fields, "countries"));
   rule.when.from = TRY(fields.time("from"));
   rule.when.until = TRY(fields.time("until"));
   return rule;

@@ -14,6 +14,7 @@ void add_report(object& json, const visit::Report& report, const system::TimeZon
   json["interval"] = name_of(report.interval);
   json["clicks"] = report.clicks;
   json["imported_clicks"] = report.imported_clicks;
+  json["undated_clicks"] = report.undated_clicks;
   json["bots"] = report.bots;
   json["unreadable"] = report.unreadable;
   json["series"] = array_of(report.series, [&](const visit::Point& point) {

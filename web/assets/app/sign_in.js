@@ -66,6 +66,8 @@ function isRefused(route) {
  */
 function redemption({ title, about, submit, asksName, check, refusal }, redeem) {
   return (done) => {
+    // Opening a newer link in this tab changes only the fragment, which loads nothing.
+    addEventListener("hashchange", () => location.reload(), { once: true });
     if (!token()) return doorway("This link is incomplete", "Copy all of it, past the # sign.");
     const action = (/** @type {Record<string, string>} */ values) =>
       redeem({ ...values, token: token() }).then(done);

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "domain/base/result.hpp"
@@ -22,6 +23,7 @@ struct FieldContext {
   const LinkPasswords& passwords;
   std::optional<Instant> now{};             // None for an import, whose expiry may have passed.
   std::optional<Instant> current_expiry{};  // An edit may repeat it, even if it has passed.
+  std::span<const Rule<url::Target>> current_rules{};  // And likewise their codes.
 };
 
 template <class T>

@@ -5,6 +5,7 @@
 
 #include "domain/base/ascii.hpp"
 #include "domain/base/utf8.hpp"
+#include "domain/link/locale_codes.hpp"
 #include "domain/link/visitor_traits.hpp"
 
 namespace tinyhop::link {
@@ -71,6 +72,33 @@ Result<Conditions> checked_conditions(Conditions when, const std::string& rule) 
   return when;
 }
 
+// A code that names nothing would never match. Earlier versions took such codes, so a link that has
+// one can still be edited, and imported.
+Result<void> check_codes_exist(const Conditions& when, const std::string& rule,
+                               const FieldContext& context) {
+  if (!context.now) return {};
+  const auto is_new = [&](auto list, const std::string& code) {
+    return std::ranges::none_of(context.current_rules, [&](const auto& current) {
+      return std::ranges::contains(current.when.*list, code);
+    });
+  };
+  for (const std::string& tag : when.languages) {
+    if (!is_language_code(tag.substr(0, tag.find('-'))) && is_new(&Conditions::languages, tag)) {
+      return bad_option(rule + ".languages",
+                        "must be languages as browsers name them, such as ja for "
+                        "Japanese, and " +
+                            tag + " is not one");
+    }
+  }
+  for (const std::string& code : when.countries) {
+    if (!is_country_code(code) && is_new(&Conditions::countries, code)) {
+      return bad_option(rule + ".countries",
+                        "must be countries, such as JP for Japan, and " + code + " is not one");
+    }
+  }
+  return {};
+}
+
 Result<void> check_name(const std::string& name, const std::string& field) {
   const auto in_name = [](char c) {
     return ascii::is_alphanumeric(c) || c == '.' || c == '-' || c == '_';
@@ -107,6 +135,7 @@ Result<FieldValue> check_rules(const FieldInput& input, const FieldContext& cont
     TRY(check_name(rule.name, item + ".name"));
     url::Target url = TRY(context.check_target(rule.url).in(item + ".url"));
     Conditions when = TRY(checked_conditions(rule.when, item));
+    TRY(check_codes_exist(when, item, context));
     rules.push_back({rule.name, std::move(url), std::move(when)});
   }
   name_the_rest(rules, [](int number) { return "rule-" + std::to_string(number + 1); });

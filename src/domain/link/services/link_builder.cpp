@@ -16,13 +16,14 @@ Result<LinkBuilder::Built> LinkBuilder::build(const LinkRequest& request,
             .changed_at = now};
   if (request.code) link.key.assign(TRY(code_for(link, *request.code)).text(), domain);
 
-  bool is_bare = !request.code;
+  bool is_bare = !request.code && !request.lifetime;
   for (auto& [field, value] : TRY(rules.fields(request.fields, link, origin))) {
     field->set(link, std::move(value));
     is_bare = is_bare && field->is_default(link);
   }
-  if (!link.expires_at && default_lifetime) {
-    link.expires_at = std::max(now, link.options.starts_at.value_or(now)) + *default_lifetime;
+  const std::optional<Duration> lifetime = request.lifetime ? request.lifetime : default_lifetime;
+  if (!link.expires_at && lifetime) {
+    link.expires_at = std::max(now, link.options.starts_at.value_or(now)) + *lifetime;
   }
   TRY(LinkRules::check_together(link));
   return Built{std::move(link), is_bare};

@@ -14,6 +14,7 @@ struct LinkRequest {
   std::optional<std::string> owner{};
   std::string domain{};
   FieldInputs fields{};
+  std::optional<Duration> lifetime{};  // In place of the default one.
 };
 
 // Holds a request to the rules of any new link, whether it is being created or imported.

@@ -16,7 +16,8 @@ Result<FieldValues> LinkRules::fields(const FieldInputs& inputs, const Link& lin
           [&](std::string_view url) { return ports_.targets.target(url, link.owner.id); },
       .unicode = ports_.unicode,
       .passwords = ports_.passwords,
-      .current_expiry = link.expires_at};
+      .current_expiry = link.expires_at,
+      .current_rules = link.options.rules};
   if (origin == Origin::request) context.now = ports_.clock.now();
   return check_fields(inputs, context);
 }

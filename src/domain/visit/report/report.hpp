@@ -68,6 +68,7 @@ struct Report {
   Interval interval = Interval::day;
   std::int64_t clicks = 0;
   std::int64_t imported_clicks = 0;  // Have no time or details, so a range or filter omits them.
+  std::int64_t undated_clicks = 0;   // The imported ones, whether or not they are omitted.
   std::int64_t bots = 0;        // Nothing is known of a bot but its time, so filters do not apply.
   std::int64_t unreadable = 0;  // Stored records that may bear on it. Above 0, it is inexact.
   std::vector<Point> series{};

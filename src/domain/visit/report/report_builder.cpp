@@ -53,7 +53,7 @@ Result<void> lay_out_series(Report& report, const Calendar& calendar,
   }
   return Error{Fault::invalid,
                "the series would have more than " + std::to_string(Query::max_points) +
-                   " points; choose a longer interval, or a shorter range with from and to",
+                   " points; choose a longer interval, or a shorter range",
                "interval"};
 }
 

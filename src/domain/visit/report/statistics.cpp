@@ -10,7 +10,7 @@ constexpr std::size_t finalist_count = 25;
 
 Result<void> check_range(const Query& query) {
   if (query.to && *query.to <= query.from.value_or(Instant())) {
-    return Error{Fault::invalid, "must be later than from", "to"};
+    return Error{Fault::invalid, "must be later than the start of the range", "to"};
   }
   return {};
 }
@@ -137,9 +137,10 @@ Result<Report> Statistics::report_of(const ReportBuilder& builder, const Scan& s
     unreadable_.note(incomplete, {{"records", report.unreadable}});
   }
 
+  report.undated_clicks = TRY(repo_.imported_clicks(subjects));
   const auto is_set = [](const auto& value) { return value.has_value(); };
   if (query.from || query.to || std::ranges::any_of(query.filter, is_set)) return report;
-  report.imported_clicks = TRY(repo_.imported_clicks(subjects));
+  report.imported_clicks = report.undated_clicks;
   report.clicks += report.imported_clicks;
   return report;
 }

@@ -10,6 +10,7 @@ namespace {
 
 Values home_values(const Home& home, const account::Actor& actor) {
   return {{"may_shorten", flag(static_cast<bool>(home.creator.admit(actor)))},
+          {FormIds::field, home.form_ids.fresh()},
           {"signed_in", flag(actor.is_user())},
           {"has_default_lifetime", flag(home.has_default_lifetime)}};
 }
@@ -20,11 +21,14 @@ Result<link::Created> create_from_form(const Home& home, const Call& call, const
   link::LinkRequest request;
   request.url = TRY(form.required_text("url"));
   request.code = TRY(form.text("code"));
-  if (const auto hours = TRY(form.integer("hours", 1, hours_in_a_year))) {
-    request.fields[&link::field_named("expires_at")] =
-        home.clock.now() + std::chrono::hours(*hours);
-  }
-  return home.creator.create(call.actor, request);
+  const auto hours = TRY(form.integer("hours", 1, hours_in_a_year));
+  if (hours) request.lifetime = std::chrono::hours(*hours);
+  // The creator tells requests with one key apart by everything but their lifetime.
+  const auto key = TRY(home.form_ids.digest(form, std::to_string(hours.value_or(0))));
+  Result<link::Created> created =
+      home.creator.create(call.actor, request, key ? std::to_string(*key) : "");
+  if (created || created.error().field != "Idempotency-Key") return created;
+  return Error{Fault::conflict, "this form has made a link already; send it again for another"};
 }
 
 // The QR code travels in the page, as an anonymous creator's browser could not ask the API for it.
@@ -43,7 +47,7 @@ Result<Values> values_of_created(const Home& home, const link::Created& created)
 
 Result<Response> shorten_from_form(const Home& home, const Call& call) {
   TRY(home.creator.admit(call.actor));
-  const Fields form = TRY(body_fields(call.request, {"url", "code", "hours"}));
+  const Fields form = TRY(body_fields(call.request, {"url", "code", "hours", FormIds::field}));
   Values values = home_values(home, call.actor);
   const Result<link::Created> created = create_from_form(home, call, form);
   if (created) {
@@ -51,6 +55,10 @@ Result<Response> shorten_from_form(const Home& home, const Call& call) {
     return home.site.page(created->reused ? 200 : 201, "home", std::move(values));
   }
 
+  // A write that was cut off may have been committed, so its retry must count as a repeat.
+  if (created.is(Fault::unavailable)) {
+    values[FormIds::field] = TRY(form.text(FormIds::field)).value_or("");
+  }
   const std::string hours = TRY(form.text("hours")).value_or("");
   values["url"] = TRY(form.text("url")).value_or("");
   values["code"] = TRY(form.text("code")).value_or("");

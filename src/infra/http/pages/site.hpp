@@ -40,7 +40,6 @@ class Site {
   [[nodiscard]] const Place& place() const { return place_; }
 
   // With the headers that every page needs. `name` is that of the file without `.html`.
-  // The policy's `form-action` also stops a redirect to another site in answer to a form.
   [[nodiscard]] Response page(int status, std::string_view name, Values values = {}) const;
 
   // A form shown again with the status of `error`, whose text is in the value `FIELD_error` if it
@@ -54,5 +53,9 @@ class Site {
   std::map<std::string_view, std::string_view> templates_;
   std::map<std::string_view, std::string_view> partials_;
 };
+
+// For a page whose form opens a link. Browsers apply the policy's `form-action` to every redirect
+// that follows a form, and the target's are unknown.
+void let_forms_lead_anywhere(Response& page);
 
 }  // namespace tinyhop::http::pages

@@ -3,7 +3,9 @@
 #include "domain/abuse/reports.hpp"
 #include "domain/domains/domains.hpp"
 #include "domain/link/services/link_creator.hpp"
+#include "domain/redirect/link_guard.hpp"
 #include "domain/redirect/resolver.hpp"
+#include "infra/http/pages/form_ids.hpp"
 #include "infra/http/pages/site.hpp"
 #include "infra/http/routing/route.hpp"
 
@@ -11,8 +13,8 @@ namespace tinyhop::http::pages {
 
 struct Home {
   const Site& site;
+  const FormIds& form_ids;
   link::LinkCreator& creator;
-  const Clock& clock;
   bool has_default_lifetime;
 };
 
@@ -21,11 +23,14 @@ Routes home_routes(const Home& home);
 
 struct Preview {
   const Site& site;
+  const FormIds& form_ids;
   redirect::Resolver& resolver;
+  redirect::LinkGuard& guard;
   const domains::Domains& domains;
   const url::TargetParser& targets;
   abuse::ReportBox reports;
   limit::Limits& limits;
+  const Clock& clock;
 };
 
 // The page at `/{code}+` that says where a link goes, and its form for reporting abuse.

@@ -10,17 +10,10 @@ bool has_sent_form(const Request& request) {
   return request.method == Method::post;
 }
 
-Result<std::string> password_in(const Request& request) {
-  const Fields fields = TRY(body_fields(request, {"password"}));
-  return TRY(fields.text("password")).value_or("");
-}
-
-// Browsers apply `form-action` to every redirect that follows a form, and the target's are unknown.
-void let_form_lead_anywhere(Response& page) {
-  constexpr std::string_view directive = "form-action 'self'; ";
-  for (auto& [name, value] : page.headers) {
-    if (name == "Content-Security-Policy") value.erase(value.find(directive), directive.size());
-  }
+// So that a copy of someone's form lets nobody else in.
+std::string sender_of(const visit::Hit& hit) {
+  const auto address = hit.address.subscriber().bytes;
+  return std::string(address.begin(), address.end()).append(hit.user_agent);
 }
 
 }  // namespace
@@ -57,13 +50,18 @@ Result<Response> GuardPage::answer(const Visit& visit) const {
   const auto& [deferred, entry, challenge, at] = visit;
   const Request& request = deferred.request();
   const visit::Hit hit = ports_.redirector.hit_of(request, *entry, at);
-  const std::string password = has_sent_form(request) ? TRY(password_in(request)) : "";
-  const redirect::GuardAttempt attempt{
+  redirect::GuardAttempt attempt{
       .is_person = !hit.is_probe && !visit::classify_agent(hit.user_agent).is_bot,
       .sent_form = has_sent_form(request),
-      .password = password,
-      .address = hit.address};
-
+      .address = hit.address,
+      .at = at};
+  std::string password;
+  if (attempt.sent_form) {
+    const Fields fields = TRY(body_fields(request, {"password", pages::FormIds::field}));
+    password = TRY(fields.text("password")).value_or("");
+    attempt.password = password;
+    attempt.form_digest = TRY(ports_.form_ids.digest(fields, sender_of(hit)));
+  }
   const Result<redirect::Admission> admission = ports_.guard.check(entry->link, challenge, attempt);
   if (!admission) {
     const bool can_try_again = admission.is(Fault::forbidden) || admission.is(Fault::rate_limited);
@@ -79,6 +77,7 @@ Result<Response> GuardPage::answer(const Visit& visit) const {
 
 Response GuardPage::form(const redirect::Challenge& challenge, const Error* refusal) const {
   pages::Values values{{"locked", pages::flag(!challenge.password_hash.empty())},
+                       {pages::FormIds::field, ports_.form_ids.fresh()},
                        {"limited", pages::flag(challenge.max_visits.has_value())},
                        {"once", pages::flag(challenge.max_visits == 1)}};
   if (refusal != nullptr && refusal->fault == Fault::rate_limited) {
@@ -88,7 +87,7 @@ Response GuardPage::form(const redirect::Challenge& challenge, const Error* refu
   Response page = refusal != nullptr
                       ? ports_.site.refused_form("guard", std::move(values), *refusal)
                       : ports_.site.page(200, "guard", std::move(values));
-  let_form_lead_anywhere(page);
+  pages::let_forms_lead_anywhere(page);
   return page;
 }
 

@@ -3,6 +3,7 @@
 #include "domain/base/log.hpp"
 #include "domain/redirect/link_guard.hpp"
 #include "infra/http/handler.hpp"
+#include "infra/http/pages/form_ids.hpp"
 #include "infra/http/pages/site.hpp"
 #include "infra/http/redirect/redirector.hpp"
 #include "infra/http/routing/refusals.hpp"
@@ -20,6 +21,7 @@ class GuardPage {
     redirect::LinkGuard& guard;
     const Redirector& redirector;
     const pages::Site& site;
+    const pages::FormIds& form_ids;
     const Refusals& refusals;
     const TrustedProxies& proxies;
     Log& log;

@@ -65,7 +65,7 @@ redirect::Decision Redirector::follow(const Request& request, const redirect::En
 
   const redirect::Decision decision = redirect::decide(entry, visitor, now);
   const auto* redirect = std::get_if<redirect::Redirect>(&decision);
-  if (redirect != nullptr && redirect->is_click()) {
+  if (redirect != nullptr && redirect->is_click() && admission != redirect::Admission::repeated) {
     hit.variant = redirect->variant;
     count(request, hit);
   }

@@ -1,11 +1,12 @@
 /** @import { Visit } from "../core/types.js" */
+/** @import { Choices } from "../ui/fields.js" */
 import { api, path } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { number } from "../core/format.js";
 import { dialog, formDialog } from "../ui/dialog.js";
 import { fileDrop } from "../ui/files.js";
 import { searchFilter } from "../ui/filters.js";
-import { field, input, verbatim } from "../ui/fields.js";
+import { field, input, select, verbatim } from "../ui/fields.js";
 import { pagedList } from "../ui/paged_list.js";
 import { button, date, emptyState, figures, page, table } from "../ui/parts.js";
 import { remote } from "../ui/remote.js";
@@ -18,10 +19,23 @@ import { attempt, toast } from "../ui/toast.js";
  */
 
 /**
- * @param {() => unknown} done
- * @param {string} [suggestion]
+ * Of several suspects none is chosen beforehand, as some may be innocent.
+ * @param {Choices} suspects
  */
-export function banHost(done, suggestion) {
+function hostControl(suspects) {
+  if (suspects.length < 2) {
+    return input("host", { ...verbatim, required: true, value: suspects.at(0)?.[0] });
+  }
+  const choice = select("host", [["", "Choose one of the link's hosts"], ...suspects]);
+  choice.required = true;
+  return choice;
+}
+
+/**
+ * @param {() => unknown} done
+ * @param {Choices} [suspects]
+ */
+export function banHost(done, suspects = []) {
   /** @param {Record<string, string>} values */
   function action({ host, reason }) {
     const body = { host: host.trim(), reason: reason.trim() || null };
@@ -30,7 +44,7 @@ export function banHost(done, suggestion) {
   const hint = "Links to it and to its subdomains stop at once, and no new ones can be made.";
   formDialog(
     { title: "Ban a host", submit: "Ban", danger: true, action },
-    field("Host", input("host", { ...verbatim, required: true, value: suggestion }), { hint }),
+    field("Host", hostControl(suspects), { hint }),
     field("Reason", input("reason", { autocomplete: "off" })),
   );
 }
@@ -68,9 +82,13 @@ function loadBlocklist(done) {
  */
 function liftButton({ host, reason }, done) {
   async function lift() {
+    /** @type {{ bans: Ban[] }} */
+    const { bans } = await api("GET", "/admin/bans", { query: { covering: host } });
+    const wider = bans.find((ban) => ban.host !== host);
     await api("DELETE", path`/admin/bans/${host}`);
     const undo = () => api("POST", "/admin/bans", { body: { host, reason } }).then(done);
-    toast(`${host} is no longer banned.`, { undo });
+    const outcome = wider ? `is still banned, as part of ${wider.host}` : "is no longer banned";
+    toast(`${host} ${outcome}.`, { undo, warns: Boolean(wider) });
     done();
   }
   const attributes = { kind: "small", "aria-label": `Lift the ban on ${host}` };

@@ -12,8 +12,15 @@ import { toast } from "../ui/toast.js";
 
 /**
  * @typedef {{ id: number, url: string, events: string[], queued: number, dropped: number,
+ *   status: keyof typeof healths, retrying: number,
  *   failures: number, last_error: string | null, last_delivered_at: string | null }} Webhook
  */
+
+const healths = {
+  untried: ["Not tried yet", ""],
+  working: ["Working", "good"],
+  failing: ["Failing", "danger"],
+};
 
 /** @type {Choices} */
 const kinds = [
@@ -72,9 +79,13 @@ function webhookMenu(webhook, done) {
  * @param {() => unknown} done
  */
 function webhookCard(webhook, done) {
-  const { url, events, queued, dropped, failures, last_error, last_delivered_at } = webhook;
-  const health =
-    failures > 0 ? badge("Failing", "danger") : last_delivered_at && badge("Working", "good");
+  const { url, events, queued, dropped, failures, retrying, last_error, last_delivered_at } =
+    webhook;
+  const [health, tone] = healths[webhook.status];
+  const trouble =
+    failures > 0
+      ? counted(failures, "failed attempt")
+      : `${counted(retrying, "event")} being retried`;
   const facts = [
     last_delivered_at ? `Last delivery ${moment(last_delivered_at)}` : "Nothing delivered yet",
     queued > 0 && `${counted(queued, "event")} waiting`,
@@ -87,7 +98,7 @@ function webhookCard(webhook, done) {
       "header",
       "line",
       h("h2", { class: "clip grow", title: url }, url),
-      health,
+      badge(health, tone),
       webhookMenu(webhook, done),
     ),
     h(
@@ -95,8 +106,7 @@ function webhookCard(webhook, done) {
       "row",
       kinds.map(([kind, label]) => events.includes(kind) && badge(label)),
     ),
-    failures > 0 &&
-      h("p", "notice danger", `${counted(failures, "failed attempt")}: ${last_error}`),
+    webhook.status === "failing" && h("p", "notice danger", `${trouble}: ${last_error}`),
     h("p", "muted", facts.filter(Boolean).join(" · ")),
   );
 }

@@ -69,6 +69,7 @@
  * @typedef {Record<Breakdown, Share[]> & {
  *   clicks: number,
  *   imported_clicks: number,
+ *   undated_clicks: number,
  *   bots: number,
  *   unreadable: number,
  *   interval: Interval,

@@ -4,7 +4,7 @@ import { fill, h, svg } from "../core/dom.js";
 import { compact, counted } from "../core/format.js";
 
 const gridLines = 4;
-const mostTimeLabels = 7;
+const dayMs = 86_400_000;
 
 /** @type {Record<Interval, Record<"tick" | "full", Intl.DateTimeFormatOptions>>} */
 const timeStyles = {
@@ -13,6 +13,20 @@ const timeStyles = {
   week: { tick: { month: "short", year: "numeric" }, full: { dateStyle: "medium" } },
   month: { tick: { month: "short", year: "numeric" }, full: { month: "long", year: "numeric" } },
 };
+
+/**
+ * How to label the time axis. Days get their year once it no longer goes without saying.
+ * @param {Point[]} series
+ * @param {Interval} interval
+ * @returns {{ style: Intl.DateTimeFormatOptions, most: number }}
+ */
+function timeLabels(series, interval) {
+  const start = Date.parse(series[0].start);
+  const isRecent = Math.abs(Date.now() - start) < 180 * dayMs;
+  if (interval !== "day" || isRecent) return { style: timeStyles[interval].tick, most: 7 };
+  if (series.length >= 7 * 31) return { style: timeStyles.month.tick, most: 7 };
+  return { style: { ...timeStyles.day.tick, year: "numeric" }, most: 5 };
+}
 
 /**
  * The least round, whole step with which the grid reaches `most`.
@@ -90,17 +104,20 @@ export function chart(series, interval) {
     x: series.length > 1 ? (100 * at) / (series.length - 1) : 50,
     y: 100 - (100 * clicks) / (step * gridLines),
   }));
-  const timeAt = (/** @type {number} */ at, /** @type {"tick" | "full"} */ style) =>
-    new Date(series[at].start).toLocaleString(undefined, timeStyles[interval][style]);
+  const timeAt = (/** @type {number} */ at, style = timeStyles[interval].full) =>
+    new Date(series[at].start).toLocaleString(undefined, style);
 
   const grid = Array.from({ length: gridLines + 1 }, (_, line) =>
     placed(h("div", "chart-grid", h("span", "", compact(line * step))), {
       y: 100 - (100 * line) / gridLines,
     }),
   );
-  const every = Math.ceil(series.length / mostTimeLabels);
+  const labels = timeLabels(series, interval);
+  const every = Math.ceil(series.length / labels.most);
   const ticks = spots.flatMap(({ x }, at) =>
-    at % every === Math.floor(every / 2) ? placed(h("span", "", timeAt(at, "tick")), { x }) : [],
+    at % every === Math.floor(every / 2)
+      ? placed(h("span", "", timeAt(at, labels.style)), { x })
+      : [],
   );
   const prefix = interval === "week" ? "Week of " : "";
   return h(
@@ -108,6 +125,6 @@ export function chart(series, interval) {
     "chart",
     h("div", { "aria-hidden": "true" }, grid, h("div", "chart-ticks", ticks)),
     curve(spots),
-    inspector(spots, (at) => [prefix + timeAt(at, "full"), counted(series[at].clicks, "click")]),
+    inspector(spots, (at) => [prefix + timeAt(at), counted(series[at].clicks, "click")]),
   );
 }

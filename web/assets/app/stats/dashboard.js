@@ -1,16 +1,25 @@
 /** @import { Child } from "../core/dom.js" */
 /** @import { Report } from "../core/types.js" */
-import { currentQuery, followAddress } from "../core/address.js";
+import { amendQuery, currentQuery, followAddress } from "../core/address.js";
 import { api, apiUrl } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { number, timeZone } from "../core/format.js";
-import { downloadButton, emptyState, figures } from "../ui/parts.js";
+import { counted, number, timeZone } from "../core/format.js";
+import { button, downloadButton, emptyState, figures } from "../ui/parts.js";
 import { keepFresh, remote } from "../ui/remote.js";
 import { breakdowns, dimensions, filterChips, knownClicks } from "./breakdowns.js";
 import { chart } from "./chart.js";
 import { rangePicker, rangeQuery } from "./range.js";
 
-/** @param {Report} report */
+/** @param {number} count */
+function leftOutNotice(count) {
+  const noFilters = Object.fromEntries(dimensions.map(({ name }) => [name, null]));
+  const showAll = () => amendQuery({ ...noFilters, range: "all", first: null, last: null });
+  const words = `Not counted here: ${counted(count, "imported click")}, with no date or details.`;
+  const action = button("Show all clicks", showAll, { kind: "small" });
+  return h("div", "notice row", h("span", "", words), action);
+}
+
+/** @param {Report & { isFiltered: boolean }} report */
 function draw(report) {
   const { clicks, imported_clicks: imported, bots, series, interval } = report;
   const peak = series.reduce((most, point) => Math.max(most, point.clicks), 0);
@@ -18,7 +27,8 @@ function draw(report) {
     Clicks: number(clicks),
     ...(imported ? { "Of these, imported": number(imported) } : {}),
     [`Best ${interval}`]: number(peak),
-    "Bots and previews": number(bots),
+    // Nothing is known of a bot that a filter could go by.
+    ...(report.isFiltered ? {} : { "Bots and previews": number(bots) }),
   });
   const live = h("p", "live muted", `Live · ${timeZone}`);
   const advice =
@@ -26,6 +36,7 @@ function draw(report) {
   const warning = "Some stored statistics cannot be read, so these figures may be incomplete.";
   return [
     report.unreadable > 0 && h("p", "notice warning", warning),
+    report.undated_clicks > imported && leftOutNotice(report.undated_clicks),
     h(
       "section",
       "card overview",
@@ -34,7 +45,11 @@ function draw(report) {
     ),
     knownClicks(report) > 0
       ? breakdowns(report)
-      : emptyState("chart", "No clicks in this range", advice),
+      : emptyState(
+          "chart",
+          `No ${report.undated_clicks ? "new " : ""}clicks in this range`,
+          advice,
+        ),
   ];
 }
 
@@ -56,7 +71,8 @@ export function dashboard({ route, parameters, controls, signal }) {
   /** The answer's own range moves with the clock, which would make every refresh a redraw. */
   async function load(/** @type {AbortSignal} */ latest) {
     const options = { query: query(), signal: AbortSignal.any([latest, signal]) };
-    return { ...(await api("GET", route, options)), from: null, to: null };
+    const isFiltered = dimensions.some(({ name }) => currentQuery()[name]);
+    return { ...(await api("GET", route, options)), from: null, to: null, isFiltered };
   }
 
   const report = remote(load, draw);

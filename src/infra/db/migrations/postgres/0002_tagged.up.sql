@@ -61,6 +61,27 @@ INSERT INTO outdated_links
 
 ALTER TABLE memberships ADD COLUMN added_by BIGINT NOT NULL DEFAULT 0;
 
+-- Forms and reports -------------------------------------------------------------------------------
+
+CREATE TABLE admitted_forms (
+  link_id   BIGINT NOT NULL,
+  digest    BIGINT NOT NULL,
+  lapses_at BIGINT NOT NULL,
+  PRIMARY KEY (link_id, digest)
+);
+COMMENT ON TABLE admitted_forms IS 'distributed by link_id beside links';
+
+ALTER TABLE reports ADD COLUMN target TEXT COLLATE "C" NOT NULL DEFAULT '';
+ALTER TABLE reports ADD COLUMN options BYTEA;
+ALTER TABLE reports ADD COLUMN form_digest BIGINT;
+CREATE UNIQUE INDEX reports_by_link ON reports (link_id, form_digest);
+
+ALTER TABLE reports ADD COLUMN last_code TEXT COLLATE "C" NOT NULL DEFAULT '';
+ALTER TABLE reports ADD COLUMN last_domain TEXT COLLATE "C" NOT NULL DEFAULT '';
+ALTER TABLE reports ADD COLUMN last_owner_id BIGINT NOT NULL DEFAULT 0;
+WITH listed AS MATERIALIZED (SELECT r.id FROM reports r JOIN links l ON l.id = r.link_id)
+DELETE FROM reports WHERE id NOT IN (SELECT id FROM listed);
+
 -- Visits ------------------------------------------------------------------------------------------
 
 ALTER TABLE visit_fold ADD COLUMN erasures BIGINT NOT NULL DEFAULT 0;
@@ -72,6 +93,8 @@ CREATE INDEX visit_moves_by_state ON visit_moves (set_aside, id);
 CREATE INDEX visit_segments_set_aside ON visit_segments (day) WHERE part < 0;
 
 -- Webhooks ----------------------------------------------------------------------------------------
+
+CREATE INDEX webhook_messages_failing ON webhook_messages (webhook_id) WHERE failures > 0;
 
 ALTER TABLE webhook_messages ADD COLUMN owner_id BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE webhook_messages ADD COLUMN link_id BIGINT NOT NULL DEFAULT 0;

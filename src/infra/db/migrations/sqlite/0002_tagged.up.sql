@@ -44,6 +44,29 @@ INSERT INTO outdated_links
 -- The user whose allowance of teams the membership counts against; 0 for an admin or if unknown.
 ALTER TABLE memberships ADD COLUMN added_by INTEGER NOT NULL DEFAULT 0;
 
+-- Forms and reports -------------------------------------------------------------------------------
+
+-- The forms that have lately used a visit of a limited link, so that a double tap uses only one.
+CREATE TABLE admitted_forms (
+  link_id   INTEGER NOT NULL,
+  digest    INTEGER NOT NULL,
+  lapses_at INTEGER NOT NULL,
+  PRIMARY KEY (link_id, digest)
+) STRICT, WITHOUT ROWID;
+
+-- Where the link led when it was reported, and by which form.
+ALTER TABLE reports ADD COLUMN target TEXT NOT NULL DEFAULT '';
+ALTER TABLE reports ADD COLUMN options BLOB;
+ALTER TABLE reports ADD COLUMN form_digest INTEGER;
+CREATE UNIQUE INDEX reports_by_link ON reports (link_id, form_digest);
+
+-- Set when the link is erased. What 0.1 left of an erased link's reports was listed nowhere.
+ALTER TABLE reports ADD COLUMN last_code TEXT NOT NULL DEFAULT '';
+ALTER TABLE reports ADD COLUMN last_domain TEXT NOT NULL DEFAULT '';
+ALTER TABLE reports ADD COLUMN last_owner_id INTEGER NOT NULL DEFAULT 0;
+WITH listed AS MATERIALIZED (SELECT r.id FROM reports r JOIN links l ON l.id = r.link_id)
+DELETE FROM reports WHERE id NOT IN (SELECT id FROM listed);
+
 -- Visits ------------------------------------------------------------------------------------------
 
 -- Erasures are numbered, so that clicks are told to be earlier or later without trusting a clock.
@@ -58,6 +81,9 @@ CREATE INDEX visit_moves_by_state ON visit_moves (set_aside, id);
 CREATE INDEX visit_segments_set_aside ON visit_segments (day) WHERE part < 0;
 
 -- Webhooks ----------------------------------------------------------------------------------------
+
+-- A webhook is failing while any of its messages is, even if others are delivered.
+CREATE INDEX webhook_messages_failing ON webhook_messages (webhook_id) WHERE failures > 0;
 
 -- The owner of the link that it tells of, or 0. A full queue drops the messages of its largest owner.
 ALTER TABLE webhook_messages ADD COLUMN owner_id INTEGER NOT NULL DEFAULT 0;

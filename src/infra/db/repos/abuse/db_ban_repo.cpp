@@ -1,7 +1,9 @@
 #include "infra/db/repos/abuse/db_ban_repo.hpp"
 
+#include <algorithm>
 #include <numeric>
 
+#include "domain/base/ascii.hpp"
 #include "infra/db/repos/account/audit_table.hpp"
 
 namespace tinyhop::db {
@@ -12,6 +14,20 @@ constexpr std::string_view insert_ban =
 
 abuse::Ban read_ban(const Row& row) {
   return {row.get<std::string>(0), row.get<std::string>(1), row.get<Instant>(2)};
+}
+
+// With one more than a page holds, if there is one.
+std::vector<abuse::Ban> covering_bans(Connection& sql, const abuse::BanQuery& query) {
+  std::vector<abuse::Ban> bans;
+  for (std::string_view host = query.covering; !host.empty(); ascii::take_until(host, '.')) {
+    if (host <= query.after || !host.contains(query.containing)) continue;
+    auto ban =
+        sql.one("SELECT host, reason, created_at FROM bans WHERE host = $1", {host}, read_ban);
+    if (ban) bans.push_back(std::move(*ban));
+  }
+  std::ranges::sort(bans, {}, &abuse::Ban::host);
+  bans.resize(std::min(std::ssize(bans), query.size + 1));
+  return bans;
 }
 
 }  // namespace
@@ -41,10 +57,12 @@ Result<void> DbBanRepo::remove(std::string_view host, const account::AuditEntry&
 // `replace` finds a substring on every engine, and has no wildcards to escape.
 Result<account::Page<abuse::Ban>> DbBanRepo::list(const abuse::BanQuery& query) {
   return database_.read([&](Connection& sql) {
-    auto bans = sql.all(R"(SELECT host, reason, created_at FROM bans
-                           WHERE host > $1 AND ($2 = '' OR replace(host, $2, '') <> host)
-                           ORDER BY host LIMIT $3)",
-                        {query.after, query.containing, query.size + 1}, read_ban);
+    auto bans = !query.covering.empty()
+                    ? covering_bans(sql, query)
+                    : sql.all(R"(SELECT host, reason, created_at FROM bans
+                                 WHERE host > $1 AND ($2 = '' OR replace(host, $2, '') <> host)
+                                 ORDER BY host LIMIT $3)",
+                              {query.after, query.containing, query.size + 1}, read_ban);
     return account::Page<abuse::Ban>::of(std::move(bans), query.size);
   });
 }

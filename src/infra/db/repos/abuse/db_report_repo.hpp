@@ -9,7 +9,8 @@ class DbReportRepo final : public abuse::ReportRepo {
  public:
   explicit DbReportRepo(Database& database) : database_(database) {}
 
-  Result<void> insert(LinkId link, std::string_view reason, Instant at) override;
+  Result<void> insert(LinkId link, std::string_view reason, Instant at,
+                      std::optional<std::int64_t> form_digest) override;
   Result<abuse::Report> find(std::int64_t id) override;
   Result<account::Page<abuse::Report>> list(const abuse::ReportQuery& query) override;
   Result<void> close(std::int64_t id, abuse::ReportState verdict,

@@ -108,8 +108,8 @@ Result<void> DbAccountRepo::remove(AccountId id, account::LastOne last_admin,
     TRY(keep_an_admin(transaction, leaving, last_admin));
     if (sql.one("SELECT id FROM links WHERE owner_id = $1 AND state <> $2 LIMIT 1",
                 {id, link::State::purged}, first_column<LinkId>)) {
-      return Error{Fault::conflict, leaving.name + " still owns links; move them first with " +
-                                        "`tinyhop transfer " + leaving.name + " TO`"};
+      return Error{Fault::conflict,
+                   leaving.name + " still owns links; move them to another owner first"};
     }
     sql.run("DELETE FROM api_keys WHERE user_id = $1", {id});
     sql.run("DELETE FROM memberships WHERE user_id = $1 OR team_id = $1", {id});

@@ -248,6 +248,10 @@ void LinkTables::erase(Transaction& transaction, const Link& link) const {
   count_links(transaction, link.owner.id, -1);
   sql.run("DELETE FROM link_totals WHERE link_id = $1", {link.id});
   sql.run("DELETE FROM link_creators WHERE link_id = $1", {link.id});
+  sql.run(R"(UPDATE reports SET reason = '', target = '', options = NULL,
+                                last_code = $2, last_domain = $3, last_owner_id = $4
+             WHERE link_id = $1)",
+          {link.id, link.key.code(), link.key.domain(), link.owner.id});
   sql.run("DELETE FROM links WHERE id = $1", {link.id});
   sql.run("DELETE FROM webhook_messages WHERE link_id = $1 AND link_id <> 0", {link.id});
   sql.run("UPDATE audit_log SET detail = '' WHERE link_id = $1 AND link_id <> 0", {link.id});

@@ -14,7 +14,9 @@ using webhook::Webhook;
 
 constexpr std::string_view select_webhooks =
     R"(SELECT id, url, secret, events, created_at, failures, last_error, last_delivered_at, dropped,
-              (SELECT count(*) FROM webhook_messages WHERE webhook_id = webhooks.id)
+              (SELECT count(*) FROM webhook_messages WHERE webhook_id = webhooks.id),
+              (SELECT count(*) FROM webhook_messages m
+               WHERE m.webhook_id = webhooks.id AND m.failures > 0)
        FROM webhooks)";
 
 Webhook read_webhook(const Row& row) {
@@ -22,7 +24,8 @@ Webhook read_webhook(const Row& row) {
           row.get<std::string>(2), row.get<std::uint64_t>(3),
           row.get<Instant>(4),     row.integer(5),
           row.get<std::string>(6), row.maybe<Instant>(7),
-          row.integer(8),          row.integer(9)};
+          row.integer(8),          row.integer(9),
+          row.integer(10)};
 }
 
 webhook::Message read_message(const Row& row) {
@@ -38,6 +41,16 @@ Result<void> end_back_off(Connection& sql, std::int64_t id, Instant now) {
   sql.run("UPDATE webhook_messages SET due_at = $2 WHERE webhook_id = $1 AND due_at > $2",
           {id, now});
   return {};
+}
+
+// How the last URL fared says nothing of the new one.
+void move_webhook(Connection& sql, std::int64_t id, std::string_view url) {
+  const std::int64_t moved = sql.run(
+      R"(UPDATE webhooks SET url = $2, failures = 0, last_error = '', last_delivered_at = NULL
+         WHERE id = $1 AND url <> $2)",
+      {id, url});
+  if (moved == 0) return;
+  sql.run("UPDATE webhook_messages SET failures = 0 WHERE webhook_id = $1 AND failures > 0", {id});
 }
 
 void note_webhook_change(Transaction& transaction, const account::AuditEntry& audit) {
@@ -121,7 +134,7 @@ Result<Webhook> DbWebhookRepo::update(std::int64_t id, const webhook::Patch& pat
   return database_.admin().write([&](Transaction& transaction) -> Result<Webhook> {
     Connection& sql = transaction.sql;
     TRY(end_back_off(sql, id, audit.at));
-    if (patch.url) sql.run("UPDATE webhooks SET url = $2 WHERE id = $1", {id, patch.url});
+    if (patch.url) move_webhook(sql, id, *patch.url);
     if (patch.events) {
       sql.run("UPDATE webhooks SET events = $2 WHERE id = $1", {id, patch.events->to_ulong()});
     }
@@ -174,14 +187,19 @@ Result<void> DbQueueRepo::end_turn(const webhook::Turn& turn, const webhook::Out
         "UPDATE webhooks SET leased_until = 0, due_at = $3 WHERE id = $1 AND leased_until = $2",
         {id, turn.lapses_at, failure ? failure->webhook_due_at : now});
     if (!outcome.delivered.empty()) {
-      sql.run(R"(UPDATE webhooks SET failures = 0, last_error = '', last_delivered_at = $2
-                 WHERE id = $1)",
-              {id, now});
       delete_messages(sql, outcome.delivered);
+      sql.run(R"(UPDATE webhooks SET failures = 0, last_delivered_at = $3, last_error =
+                   CASE WHEN EXISTS (SELECT 1 FROM webhook_messages m
+                                     WHERE m.webhook_id = $1 AND m.failures > 0)
+                        THEN last_error ELSE '' END
+                 WHERE id = $1 AND url = $2)",
+              {id, turn.webhook.url, now});
     }
     if (released == 0 || !failure) return;
-    sql.run("UPDATE webhooks SET failures = failures + 1, last_error = $2 WHERE id = $1",
-            {id, failure->cause});
+    const std::int64_t noted = sql.run(
+        "UPDATE webhooks SET failures = failures + 1, last_error = $3 WHERE id = $1 AND url = $2",
+        {id, turn.webhook.url, failure->cause});
+    if (noted == 0) return;
     sql.run("UPDATE webhook_messages SET failures = failures + 1, due_at = $2 WHERE id = $1",
             {failure->message, failure->message_due_at});
   });

@@ -15,21 +15,35 @@ Result<std::int64_t> abuse_page_size(const Fields& fields) {
       .value_or(account::default_page_size);
 }
 
-boost::json::object abuse_report_json(const abuse::Report& report) {
+boost::json::object destination_json(const link::Destination& destination) {
+  return {{"kind", name_of(destination.kind)},
+          {"name", json::text_or_null(destination.name)},
+          {"url", destination.url.url()},
+          {"in_use", destination.in_use}};
+}
+
+boost::json::object abuse_report_json(const link::LinkRules& rules, const abuse::Report& report) {
+  const std::optional<link::Link>& link = report.current;
+  std::vector<link::Destination> destinations;
+  if (link) destinations = link::destinations_of(link->target, link->options);
   return {{"id", report.id},
           {"status", name_of(report.state)},
           {"reason", report.reason},
           {"created_at", json::time_or_null(report.created_at)},
           {"code", report.key.code()},
           {"domain", json::text_or_null(report.key.domain())},
-          {"url", json::text_or_null(report.target)},
-          {"owner", json::text_or_null(report.owner)}};
+          {"url", json::text_or_null(link ? link->target.url() : "")},
+          {"owner", json::text_or_null(report.owner)},
+          {"link_status", link ? name_of(rules.status(*link)) : "purged"},
+          {"destinations", json::array_of(destinations, destination_json)},
+          {"reported_destinations", json::array_of(report.reported, destination_json)}};
 }
 
 Result<Response> list_bans(abuse::Bans& bans, const Call& call) {
-  const Fields fields = TRY(query_fields(call.request, {"q", "limit", "cursor"}));
+  const Fields fields = TRY(query_fields(call.request, {"q", "covering", "limit", "cursor"}));
   abuse::BanQuery query;
   query.containing = TRY(fields.text("q")).value_or("");
+  query.covering = TRY(fields.text("covering")).value_or("");
   query.after = TRY(fields.text("cursor")).value_or("");
   query.size = TRY(abuse_page_size(fields));
   const auto page = TRY(bans.list(call.actor, query));
@@ -75,7 +89,8 @@ Result<Response> submit_report(const abuse::ReportBox& box, const Call& call) {
   return no_content();
 }
 
-Result<Response> list_reports(abuse::Reports& reports, const Call& call) {
+Result<Response> list_reports(abuse::Reports& reports, const link::LinkRules& rules,
+                              const Call& call) {
   const Fields fields = TRY(query_fields(call.request, {"status", "limit", "cursor"}));
   const std::string status = TRY(fields.text("status")).value_or("open");
   abuse::ReportQuery query;
@@ -84,18 +99,20 @@ Result<Response> list_reports(abuse::Reports& reports, const Call& call) {
   query.size = TRY(abuse_page_size(fields));
   const auto page = TRY(reports.list(call.actor, query));
   boost::json::object json;
-  json["reports"] = json::array_of(page.items, abuse_report_json);
+  json["reports"] =
+      json::array_of(page.items, std::bind_front(abuse_report_json, std::cref(rules)));
   json["next_cursor"] =
       json::text_or_null(page.has_more ? std::to_string(page.items.back().id) : "");
   return json_reply(json);
 }
 
-Result<Response> close_report(abuse::Reports& reports, const Call& call) {
+Result<Response> close_report(abuse::Reports& reports, const link::LinkRules& rules,
+                              const Call& call) {
   const Fields fields = TRY(body_fields(call.request, {"status"}));
   const std::string status = TRY(fields.required_text("status"));
   const auto verdict = TRY(abuse::report_state_named(status).in("status"));
   const auto id = ascii::to_integer<std::int64_t>(call.captures.at(0)).value_or(0);
-  return json_reply(abuse_report_json(TRY(reports.close(call.actor, id, verdict))));
+  return json_reply(abuse_report_json(rules, TRY(reports.close(call.actor, id, verdict))));
 }
 
 }  // namespace
@@ -105,19 +122,21 @@ Routes report_box_routes(const abuse::ReportBox& box) {
            std::bind_front(submit_report, box)}};
 }
 
-Routes abuse_admin_routes(abuse::Bans& bans, abuse::Reports& reports) {
+Routes abuse_admin_routes(abuse::Bans& bans, abuse::Reports& reports,
+                          const link::LinkRules& rules) {
   using enum Method;
   const auto route = [](Method method, std::string_view pattern, Lane lane, auto handler,
-                        auto& service) {
-    return Route{method, pattern, Access::admin, lane, std::bind_front(handler, std::ref(service))};
+                        auto&... services) {
+    return Route{method, pattern, Access::admin, lane,
+                 std::bind_front(handler, std::ref(services)...)};
   };
   return {
       route(get, "/api/v1/admin/bans", Lane::slow, list_bans, bans),
       route(post, "/api/v1/admin/bans", Lane::quick, add_ban, bans),
       route(post, "/api/v1/admin/bans/load", Lane::bulk, load_bans, bans),
       route(delete_, "/api/v1/admin/bans/{host}", Lane::quick, remove_ban, bans),
-      route(get, "/api/v1/admin/reports", Lane::quick, list_reports, reports),
-      route(patch, "/api/v1/admin/reports/{id}", Lane::quick, close_report, reports),
+      route(get, "/api/v1/admin/reports", Lane::slow, list_reports, reports, rules),
+      route(patch, "/api/v1/admin/reports/{id}", Lane::quick, close_report, reports, rules),
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include "domain/abuse/bans.hpp"
 #include "domain/abuse/reports.hpp"
+#include "domain/link/services/link_rules.hpp"
 #include "infra/http/routing/route.hpp"
 
 namespace tinyhop::http::api {
@@ -10,6 +11,6 @@ namespace tinyhop::http::api {
 Routes report_box_routes(const abuse::ReportBox& box);
 
 // For the admin listener. The services must outlive the routes.
-Routes abuse_admin_routes(abuse::Bans& bans, abuse::Reports& reports);
+Routes abuse_admin_routes(abuse::Bans& bans, abuse::Reports& reports, const link::LinkRules& rules);
 
 }  // namespace tinyhop::http::api
