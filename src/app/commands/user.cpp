@@ -47,7 +47,7 @@ Result<void> list_users(Accounts& accounts, const Invocation& call) {
   for (account::AccountQuery query{.size = account::max_page_size};;) {
     const auto page =
         TRY(accounts.account_admin().list(Actor::command_line(), account::Kind::user, query));
-    users.insert(users.end(), page.items.begin(), page.items.end());
+    users.append_range(page.items);
     if (!page.has_more) break;
     query.after = users.back().name;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace tinyhop::redirect {
 
@@ -58,9 +59,9 @@ std::vector<Result<EntryPtr>> CachedEntryRepo::find(std::span<const link::LinkKe
   if (misses.empty()) return results;
 
   std::vector<Result<EntryPtr>> loaded = source_.find(missed_keys);
-  for (auto result = loaded.begin(); const Miss& miss : misses) {
-    settle(miss.key, miss.version, *result);
-    results[miss.index] = std::move(*result++);
+  for (auto&& [miss, result] : std::views::zip(misses, loaded)) {
+    settle(miss.key, miss.version, result);
+    results[miss.index] = std::move(result);
   }
   return results;
 }

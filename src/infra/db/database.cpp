@@ -107,7 +107,7 @@ class Database::Impl {
         run_in_savepoint(sql, *write);
       }
       any_succeeded |= static_cast<bool>(write->outcome);
-      changes.insert(changes.end(), write->changes.begin(), write->changes.end());
+      changes.append_range(write->changes);
     }
     if (std::ranges::any_of(group, &Write::depends_on_schema)) guard_schema(sql);
     if (!changes.empty()) feed.append(sql, changes);

@@ -75,7 +75,7 @@ std::optional<std::vector<LinkId>> TextIndex::candidates(Connection& sql,
     const std::int64_t room = most_candidates - std::ssize(links);
     const auto more = room > 0 ? look_up(sql, spelling, room) : std::nullopt;
     if (!more || std::ssize(*more) == room) return std::nullopt;
-    links.insert(links.end(), more->begin(), more->end());
+    links.append_range(*more);
   }
   return links;
 }

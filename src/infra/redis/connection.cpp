@@ -52,8 +52,8 @@ Result<Words> Connection::send(const Words& command) {
 Result<Words> Connection::run(std::string_view script, const Words& keys, const Words& arguments) {
   const std::string key_count = std::to_string(keys.size());
   std::vector<std::string_view> command{"EVALSHA", digests_.at(script), key_count};
-  command.insert(command.end(), keys.begin(), keys.end());
-  command.insert(command.end(), arguments.begin(), arguments.end());
+  command.append_range(keys);
+  command.append_range(arguments);
   return exchange(command);
 }
 

@@ -1,6 +1,7 @@
 #include "infra/redis/redis_entry_repo.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <thread>
 #include <tuple>
 
@@ -22,14 +23,12 @@ struct RedisEntryRepo::Lookup {
     std::vector<link::LinkKey> asked;
     for (const std::size_t place : places) asked.push_back(keys[place]);
     std::vector<Result<redirect::EntryPtr>> found = repo.find(asked);
-    for (auto next = found.begin(); const std::size_t place : places) {
-      results[place] = std::move(*next++);
+    for (auto&& [place, result] : std::views::zip(places, found)) {
+      results[place] = std::move(result);
     }
   }
 
-  void bypass(const Places& places) {
-    bypassed.insert(bypassed.end(), places.begin(), places.end());
-  }
+  void bypass(const Places& places) { bypassed.append_range(places); }
 
   std::span<const link::LinkKey> keys;
   std::vector<Result<redirect::EntryPtr>> results{keys.size(), redirect::EntryPtr()};
@@ -80,8 +79,7 @@ RedisEntryRepo::Places RedisEntryRepo::claim(Lookup& lookup, const Places& wante
 
   Places leased;
   Places awaited;
-  for (auto next = values->begin(); const std::size_t place : wanted) {
-    const std::string& value = *next++;
+  for (const auto& [place, value] : std::views::zip(wanted, *values)) {
     if (value.empty()) {
       leased.push_back(place);
     } else if (value.front() == lease_sign) {

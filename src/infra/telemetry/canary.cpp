@@ -3,6 +3,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
+#include <ranges>
 #include <thread>
 
 namespace tinyhop::telemetry {
@@ -148,9 +149,9 @@ void Canary::measure(Snapshot& snapshot) const {
   const std::uint64_t ended = runs_;
   snapshot.add(runs, ended);
   if (ended > 0) snapshot.add(passing, passing_ ? 1 : 0);
-  for (auto result = results_.begin(); const std::string_view step : steps) {
-    snapshot.add(failures, result->failures.load(), {{"step", step}});
-    snapshot.add(duration, (result++)->duration.read(), {{"step", step}});
+  for (const auto& [step, result] : std::views::zip(steps, results_)) {
+    snapshot.add(failures, result.failures.load(), {{"step", step}});
+    snapshot.add(duration, result.duration.read(), {{"step", step}});
   }
 }
 

@@ -18,7 +18,7 @@ Label Catalog::label(DimensionNumber dimension, std::string_view value) {
 }
 
 std::uint32_t Catalog::number_of_profile(std::span<const Label> labels) {
-  labels_.insert(labels_.end(), labels.begin(), labels.end());
+  labels_.append_range(labels);
   return number_of_draft();
 }
 

@@ -43,8 +43,8 @@ BulkInsert BulkInsert::by_rows(const InsertText& text, std::span<const Params> r
       items.push_back('$' + std::to_string(bulk.params.size() + at + 1));
     }
     lists.push_back('(' + ascii::join(items, ", ") + ')');
-    bulk.params.insert(bulk.params.end(), row.begin(), row.end());
-    bulk.types.insert(bulk.types.end(), row_types.begin(), row_types.end());
+    bulk.params.append_range(row);
+    bulk.types.append_range(row_types);
   }
   bulk.sql = text.with("VALUES " + ascii::join(lists, ", "));
   return bulk;

@@ -1,6 +1,7 @@
 #include "infra/db/schema/migration.hpp"
 
 #include <map>
+#include <ranges>
 
 #include "domain/base/ascii.hpp"
 #include "infra/system/embedded.hpp"
@@ -25,10 +26,7 @@ std::vector<Migration> embedded_migrations(Engine engine) {
     migration.name = ascii::take_until(path, '.');
     (path == "up.sql" ? migration.up : migration.down) = content;
   }
-  std::vector<Migration> migrations;
-  migrations.reserve(by_version.size());
-  for (const auto& [version, migration] : by_version) migrations.push_back(migration);
-  return migrations;
+  return by_version | std::views::values | std::ranges::to<std::vector>();
 }
 
 }  // namespace tinyhop::db

@@ -1,5 +1,7 @@
 #include "infra/http/redirect/redirect_handler.hpp"
 
+#include <ranges>
+
 #include "domain/base/overloaded.hpp"
 #include "domain/base/percent.hpp"
 #include "domain/url/code.hpp"
@@ -135,8 +137,7 @@ void RedirectHandler::follow_misses(std::span<Miss> misses) {
   const Instant now = ports_.clock.now();
   std::vector<Deferred::Answer> answers;
   answers.reserve(misses.size());
-  for (auto next = entries.begin(); Miss& miss : misses) {
-    const Result<redirect::EntryPtr>& entry = *next++;
+  for (auto&& [miss, entry] : std::views::zip(misses, entries)) {
     const Request& request = miss.deferred.request();
     const auto answer = [&](SharedResponse response) {
       answers.push_back({std::move(miss.deferred), std::move(response)});

@@ -81,7 +81,7 @@ using Routes = std::vector<Route>;
 
 inline Routes joined(std::initializer_list<Routes> parts) {
   Routes routes;
-  for (const Routes& part : parts) routes.insert(routes.end(), part.begin(), part.end());
+  for (const Routes& part : parts) routes.append_range(part);
   return routes;
 }
 

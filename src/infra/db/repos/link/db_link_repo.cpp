@@ -1,5 +1,7 @@
 #include "infra/db/repos/link/db_link_repo.hpp"
 
+#include <ranges>
+
 #include "domain/link/services/link_rules.hpp"
 #include "infra/db/repos/account/audit_table.hpp"
 #include "infra/db/repos/link/link_insertion.hpp"
@@ -18,8 +20,8 @@ std::optional<link::Link> load_locked(Connection& sql, LinkId id) {
 std::vector<LinkChange> creations_among(std::span<const link::NewLink* const> links,
                                         std::span<const link::Insertion> insertions) {
   std::vector<LinkChange> creations;
-  for (auto insertion = insertions.begin(); const link::NewLink* link : links) {
-    if (insertion++->kind == link::Insertion::Kind::inserted) {
+  for (const auto& [link, insertion] : std::views::zip(links, insertions)) {
+    if (insertion.kind == link::Insertion::Kind::inserted) {
       creations.push_back({nullptr, &link->link});
     }
   }

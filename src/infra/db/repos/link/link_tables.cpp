@@ -166,11 +166,11 @@ std::vector<std::int64_t> LinkTables::claim_codes(Transaction& transaction,
       R"(INSERT INTO codes (code, domain, link_id, owner_id, state, expires_at, target, options)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING)",
       claims.rows, {"link_id", 2});
-  for (auto won = claimed.begin(); const auto& [link, code] : codes) {
+  for (const auto& [wanted, won] : std::views::zip(codes, claimed)) {
     // A cache may remember the code as unknown.
-    if (*won++ != 0) {
+    if (won != 0) {
       transaction.changes.push_back(
-          {Change::Topic::link, link::LinkKey(code, link->key.domain()).text()});
+          {Change::Topic::link, link::LinkKey(wanted.code, wanted.link->key.domain()).text()});
     }
   }
   return claimed;

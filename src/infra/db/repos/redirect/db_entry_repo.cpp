@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <ranges>
 
 namespace tinyhop::db {
 namespace {
@@ -116,13 +117,12 @@ std::vector<Result<EntryPtr>> DbEntryRepo::find(std::span<const LinkKey> keys) {
   log_.debug("looking up codes", {{"count", keys.size()}});
   auto entries = database_.read([&](Connection& sql) { return read(sql, keys); });
   if (!entries) return std::vector<Result<EntryPtr>>(keys.size(), entries.error());
-  for (auto key = keys.begin(); const EntryPtr& entry : *entries) {
+  for (const auto& [key, entry] : std::views::zip(keys, *entries)) {
     if (entry && entry->options.terms().is_unreadable) {
       ++unreadable_;
       log_.warn("a link's options cannot be read",
-                {{"code", key->code()}, {"domain", key->domain()}});
+                {{"code", key.code()}, {"domain", key.domain()}});
     }
-    ++key;
   }
   return {std::make_move_iterator(entries->begin()), std::make_move_iterator(entries->end())};
 }
