@@ -160,7 +160,8 @@ Result<void> LinkService::check_change(const account::Actor& actor, const Link& 
 // However small the request, a change writes the whole link again, and queues it for webhooks.
 Result<void> LinkService::charge_for_size(const account::Actor& actor, const Link& link) {
   limit::Requester requester = actor.requester();
-  requester.bytes = footprint_of(link);
+  const std::size_t size = footprint_of(link);
+  requester.bytes = size - std::min(size, requester.bytes);  // The request has paid for its own.
   if (actor.spans_owners || requester.bytes < limit::bytes_per_unit) return {};
   return limits_.request(requester);
 }
