@@ -36,7 +36,6 @@ class Resolver {
   std::vector<Result<EntryPtr>> find_all(std::span<const Typed> typed);
 
   // The entry of a link that would send anyone to its targets. A guarded one is `forbidden`.
-  // Whatever shows a target to strangers, other than by redirecting, must get it here.
   Result<EntryPtr> reveal(Typed typed);
 
  private:
