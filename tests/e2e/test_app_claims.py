@@ -126,6 +126,10 @@ def test_a_rule_is_not_saved_as_less_than_it_shows(server, app):
 
     app.click("Language")
     suggested = app.script("return [...arguments[0].list.options].map((o) => o.value)", app.focused)
+    app.press("Norwegian,jp,")
+    app.click("Create link")
+    assert "jp is not one" in app.error_at("Language")
+    app.click("Remove jp")
     app.set_value("Language", ",".join(suggested) + ",")
     app.set_value("Starts", "2099-01-02T00:00")
     app.set_value("Expires", "2099-01-01T00:00")
@@ -134,6 +138,7 @@ def test_a_rule_is_not_saved_as_less_than_it_shows(server, app):
     app.set_value("Starts", "")
     app.submit("Create link")
     assert len(stored(app)["rules"][0]["languages"]) == len(suggested) > 100
+    assert app.api.visit("one", {"Accept-Language": "nb-NO"}).location == "https://example.com/no"
 
 
 def test_a_country_rule_warns_unless_the_server_knows_countries(server, app):
