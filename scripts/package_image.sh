@@ -33,7 +33,7 @@ tar -C / -c --exclude={posix,right,localtime} usr/share/zoneinfo | tar -x
 # iconv loads a module for each encoding. These are the ones that the Import screen offers.
 gconv=$(dirname "$(realpath "$(ldd "$binary" | grep -o '/[^ ]*/libc\.so[^ ]*')")")/gconv
 cp --parents --recursive "$gconv"/gconv-modules* \
-  "$gconv"/{UTF-16,CP125?,CP932,GBK,BIG5,UHC,MACINTOSH,ISO8859-1,ISO8859-15}.so .
+  "$gconv"/{UTF-16,CP125?,CP932,GBK,BIG5,UHC,libKSC,MACINTOSH,ISO8859-1,ISO8859-15}.so .
 
 # For each package that a file came from: its licence, and its version where scanners look for it.
 mkdir -p var/lib/dpkg/status.d

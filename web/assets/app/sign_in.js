@@ -5,7 +5,14 @@ import { api, beginSession, Problem } from "./core/api.js";
 import { h } from "./core/dom.js";
 import { base, onAdminListener } from "./core/place.js";
 import { brand } from "./ui/brand.js";
-import { currentPasswordField, field, input, newPasswordField, verbatim } from "./ui/fields.js";
+import {
+  checkbox,
+  currentPasswordField,
+  field,
+  input,
+  newPasswordField,
+  verbatim,
+} from "./ui/fields.js";
 import { form } from "./ui/form.js";
 
 const token = () => location.hash.slice(1);
@@ -42,14 +49,21 @@ export function signIn(done) {
 }
 
 /**
- * Whether the server refuses the token. If it cannot be asked, the form will say so.
+ * What the server says of the token. If it cannot be asked, the form will say so.
  * @param {string} route
+ * @returns {Promise<{ refused?: boolean, has_ownerless_links?: boolean }>}
  */
-function isRefused(route) {
+function askAboutToken(route) {
   return api("POST", route, { body: { token: token() }, open: true }).then(
-    () => false,
-    (problem) => problem instanceof Problem && [403, 410].includes(problem.status),
+    (answer) => answer ?? {},
+    (problem) => ({ refused: problem instanceof Problem && [403, 410].includes(problem.status) }),
   );
+}
+
+function adoptionField() {
+  const box = input("adopt_links", { value: "true", checked: true });
+  const hint = "They were imported or made before there was an account, and are in nobody's list.";
+  return checkbox("Adopt the links that have no owner", box, hint);
 }
 
 /**
@@ -74,7 +88,8 @@ function redemption({ title, about, submit, asksName, check, refusal }, redeem) 
     const fields = [asksName && usernameField(), newPasswordField("Password", "password")];
     const toSignIn = h("a", { class: "button", href: `${base}/_/` }, "Sign in");
     const waiting = doorway("One moment", "Checking your link.");
-    void isRefused(check).then((refused) => {
+    void askAboutToken(check).then(({ refused, has_ownerless_links }) => {
+      if (has_ownerless_links) fields.push(adoptionField());
       const page = refused
         ? doorway("This link no longer works", refusal, toSignIn)
         : doorway(title, about, form({ submit, action }, fields));

@@ -2,24 +2,30 @@
 /** @import { Link, Query } from "../core/types.js" */
 import { api, Problem, scoped } from "../core/api.js";
 
-/** @typedef {{ line: number, reason: string }} Remark */
+/** @typedef {{ line: number, row: number, code: string?, reason: string }} Remark */
 /**
  * @typedef {object} ImportReport
  * @property {string} source
+ * @property {"csv" | "json" | "jsonl"} format
  * @property {{ name: string, field: string | null }[]} columns
  * @property {string[]} source_domains
+ * @property {string[]} owners
+ * @property {string[]} notes
  * @property {number} imported
+ * @property {number} ownerless
  * @property {number} present
  * @property {number} refused
- * @property {(Pick<Link, "domain" | "url" | "title" | "clicks"> & { code: string? })[]} preview
+ * @property {(Omit<Link, "code"> & { code: string? })[]} preview
  * @property {Remark[]} refusals
  * @property {Remark[]} warnings
+ * @property {string} refused_rows
  * @property {number} consumed
  * @property {string | null} next_cursor
  */
 
 const pieceSize = 2 * 1024 * 1024;
 const mostRemarks = 100_000;
+const mostRefusedCharacters = 64 * 1024 * 1024;
 const mostAttempts = 10;
 
 /**
@@ -62,6 +68,21 @@ async function patiently(send) {
 }
 
 /**
+ * Each piece's refused rows come under the header, which the file needs only once.
+ * @param {ImportReport} sum
+ * @param {ImportReport} piece
+ */
+function joinedRows({ refused_rows: rows, columns }, piece) {
+  const more = piece.refused_rows;
+  const sameColumns = JSON.stringify(columns) === JSON.stringify(piece.columns);
+  if (rows.length >= mostRefusedCharacters) return rows;
+  const first = rows.slice(0, rows.indexOf("\n") + 1);
+  // After another table's header, the first one is needed again.
+  const isRepeated = more.startsWith(first) && sameColumns;
+  return rows + (isRepeated ? more.slice(first.length) : more);
+}
+
+/**
  * @param {ImportReport} sum
  * @param {ImportReport} piece
  * @returns {ImportReport}
@@ -74,6 +95,8 @@ function added(sum, piece) {
     refused: sum.refused + piece.refused,
     refusals: sum.refusals.concat(piece.refusals).slice(0, mostRemarks),
     warnings: sum.warnings.concat(piece.warnings).slice(0, mostRemarks),
+    refused_rows: joinedRows(sum, piece),
+    notes: [...new Set([...sum.notes, ...piece.notes])],
     consumed: sum.consumed + piece.consumed,
     next_cursor: piece.next_cursor,
   };

@@ -1,52 +1,25 @@
 // Import and export: of the user's links, or on the admin listener of anyone's.
-/** @import { Me, Query, Visit } from "../core/types.js" */
+/** @import { Visit } from "../core/types.js" */
 import { href } from "../core/address.js";
-import { apiUrl, scoped } from "../core/api.js";
+import { apiUrl, Problem, scoped } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { timeZone } from "../core/format.js";
 import { administering } from "../core/place.js";
-import { fold } from "../links/fold.js";
-import { ownerControl } from "../links/scope.js";
 import { fileDrop } from "../ui/files.js";
-import { asChoices, checkbox, field, input, select, verbatim } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { button, downloadButton, page, section } from "../ui/parts.js";
 import { remote } from "../ui/remote.js";
-import { drawOutcome, drawPreview } from "./report.js";
+import { importOptions } from "./options.js";
+import { drawOutcome, drawPreview, drawStop } from "./report.js";
 import { rehearse, upload } from "./upload.js";
+import { withControlNames } from "./wording.js";
 
-/** @param {Me} me */
-function importOptions(me) {
-  const owner = ownerControl(me);
-  const order = select("date_order", [
-    ["", "Refuse them"],
-    ["dmy", "Day first"],
-    ["mdy", "Month first"],
-  ]);
-  const zone = select("tz", asChoices([...new Set(["UTC", timeZone])]));
-  const map = input("map", { ...verbatim, placeholder: "url=Landing page,code=Name" });
-  const keep = input("keep_domains");
-  const element = fold(
-    { title: "Options", icon: "sliders", status: () => [owner?.value && `For ${owner.value}`] },
-    h(
-      "div",
-      "pair",
-      owner && field("Owner", owner),
-      field("Dates such as 01/02/2024", order),
-      field("Times without a zone", zone),
-    ),
-    field("Columns", map, { hint: "Only for those that are not recognised by their name." }),
-    checkbox("Keep each link's domain", keep, "An admin must have added those domains."),
-  );
-  /** @type {() => Query} */
-  const read = () => ({
-    owner: owner?.value.trim(),
-    date_order: order.value,
-    tz: zone.value,
-    map: map.value.trim(),
-    keep_domains: keep.checked,
-  });
-  return { element: h("div", "folds", element), read };
+/**
+ * What the server says of a file that it cannot read with these options. Any other error is thrown.
+ * @param {unknown} error
+ */
+function stopOf(error) {
+  if (error instanceof Problem && [400, 422].includes(error.status)) return error.message;
+  throw error;
 }
 
 /**
@@ -69,11 +42,11 @@ function importer({ me, signal }) {
 
   /** @param {File} file */
   function review(file) {
-    const options = importOptions(me);
+    const options = importOptions(me, () => preview.reload());
     const preview = remote(
-      (latest) => rehearse(file, options.read(), latest),
-      drawPreview,
-      "This file cannot be imported as it is",
+      (latest) => rehearse(file, options.read(), latest).catch(stopOf),
+      (found) =>
+        typeof found === "string" ? drawStop(found, options.addToMap) : drawPreview(found),
     );
     const progress = h("progress", { max: file.size, "aria-label": "Imported so far" });
     const advice = "Leaving this page stops the import. Importing the file again finishes it.";
@@ -84,29 +57,15 @@ function importer({ me, signal }) {
       running.hidden = false;
       const stop = AbortSignal.any([signal, cancellation.signal]);
       const work = upload(file, options.read(), stop, (bytes) => (progress.value = bytes));
-      const report = await holdingTheTab(work).finally(() => (running.hidden = true));
+      const report = await holdingTheTab(work)
+        .catch((error) => Promise.reject(new Problem({ detail: withControlNames(stopOf(error)) })))
+        .finally(() => (running.hidden = true));
       const links = h("a", { class: "button primary", href: href("links") }, "See the links");
-      const done = h(
-        "p",
-        { class: "notice good", role: "status" },
-        `${file.name} has been imported.`,
-      );
-      fill(
-        stage,
-        done,
-        drawOutcome(report),
-        h("div", "row", links, button("Import another", restart)),
-      );
+      const next = h("div", "row", links, button("Import another", restart));
+      fill(stage, drawOutcome(file.name, report), next);
       stage.focus();
     }
 
-    options.element.addEventListener("change", preview.reload);
-    // Enter in an option asks for a new preview, and must not start the import.
-    options.element.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
-      event.preventDefault();
-      preview.reload();
-    });
     preview.reload();
     const beside = button("Cancel", () => (cancellation.abort(), restart()));
     const heading = h("h3", "notice", file.name);
@@ -136,7 +95,7 @@ export function view(visit) {
     { title: "Import and export", narrow: true },
     section(
       "Import",
-      "From Bitly, Dub, Kutt, Rebrandly, Shlink, Short.io, Sink, YOURLS or a spreadsheet. No link is overwritten.",
+      "From Bitly, Dub, Kutt, Polr, Rebrandly, Shlink, Short.io, Sink, YOURLS or a spreadsheet. No link is overwritten.",
       importer(visit),
     ),
     section(
