@@ -24,17 +24,6 @@ REVOKE INSERT, UPDATE, DELETE ON bans, domains, setup FROM tinyhop_server;
 REVOKE UPDATE, DELETE ON reports FROM tinyhop_server;
 REVOKE INSERT, UPDATE ON tickets FROM tinyhop_server;
 
--- Purging a link blanks its reports, and notes whose it was. The first schema lacks these columns.
-DO $$
-BEGIN
-  IF EXISTS (SELECT FROM pg_attribute WHERE attrelid = 'reports'::regclass AND attname = 'last_code')
-  THEN
-    GRANT UPDATE (reason, target, options, last_code, last_domain, last_owner_id) ON reports
-      TO tinyhop_server;
-  END IF;
-END
-$$;
-
 -- It sends webhooks' events, but has no say in where they go.
 REVOKE INSERT, UPDATE, DELETE ON webhooks FROM tinyhop_server;
 GRANT UPDATE (due_at, leased_until, failures, last_error, last_delivered_at, dropped) ON webhooks
@@ -74,8 +63,19 @@ CREATE POLICY tinyhop_all ON secrets        USING (true);
 
 CREATE POLICY tinyhop_only_blanks ON audit_log AS RESTRICTIVE FOR UPDATE
   USING (true) WITH CHECK (link_id <> 0 AND detail = '');
-CREATE POLICY tinyhop_only_blanks ON reports AS RESTRICTIVE FOR UPDATE TO tinyhop_server
-  USING (true) WITH CHECK (reason = '');
+
+-- Purging a link blanks its reports, and notes whose it was. The first schema lacks these columns.
+DO $$
+BEGIN
+  IF EXISTS (SELECT FROM pg_attribute WHERE attrelid = 'reports'::regclass AND attname = 'last_code')
+  THEN
+    GRANT UPDATE (reason, target, options, last_code, last_domain, last_owner_id) ON reports
+      TO tinyhop_server;
+    CREATE POLICY tinyhop_only_blanks ON reports AS RESTRICTIVE FOR UPDATE TO tinyhop_server
+      USING (true) WITH CHECK (reason = '' AND target = '' AND options IS NULL);
+  END IF;
+END
+$$;
 
 -- A token that was signed out stays so until it has expired.
 REVOKE UPDATE ON ended_sessions FROM tinyhop_admin, tinyhop_server;

@@ -357,3 +357,25 @@ def test_an_in_app_browser_is_a_person_and_matches_rules(ana):
     assert ana.visit("app", {"User-Agent": agent}).location == MENU
     assert ana.visit("app", {"User-Agent": agent + " (ops@example.org)"}).location is None
     eventually(lambda: ana.get(link_path("app")).json["clicks"] == 1)
+
+
+def test_a_code_with_a_plus_sign_and_a_preview_never_take_each_others_visits(ana, bob):
+    upload(ana, table("url,code", f"{SALE},disney+", f"{SALE},menu").encode())
+    bob.post("/api/v1/links", {"url": MENU, "code": "disney"}).expect(409)
+    assert len(refusals(upload(bob, table("url,code", f"{MENU},menu+.").encode()))) == 1
+
+
+def test_further_ways_to_say_closed_never_come_in_open(ana):
+    for column in "link_status", "State", "Published", "is_public", "Expires,End date":
+        body = table(f"url,{column}", f"{SALE},").encode()
+        assert "may hold" in ana.post("/api/v1/import", body=body).expect(422)["detail"], column
+    rows = table("url,code,is_banned,Active", f"{SALE},a,1,yes", f"{SALE},b,0,expired")
+    assert by_code(upload(ana, rows.encode()), "status") == {"a": "blocked", "b": "disabled"}
+
+
+def test_a_printed_code_is_not_replaced_without_a_word(ana):
+    marked = table("code,url", f"menu,{MENU}").encode("utf-8-sig")
+    reply = ana.post("/api/v1/import", body=marked, params={"encoding": "windows-1252"})
+    assert "UTF-8" in reply.expect(400)["detail"]
+    [(_, reason)] = warnings(upload(ana, table("code,url", f"N/A,{MENU}").encode()))
+    assert "gets a new one" in reason

@@ -68,6 +68,7 @@ def test_a_blocked_link_is_not_its_owners_to_change(link, bob):
     for change in {"url": URL + "2"}, {"owner": "bob"}, {"code": "other"}, {"blocked": False}:
         assert "blocked" in link.by_owner(403, **change)["detail"]
     link.owner.delete(link.path + "?purge=true").expect(403)
+    link.owner.delete(link.path + "/stats").expect(403)
     link.by_admin(owner="bob")
     bob.delete(link.path).expect(204)
 

@@ -176,8 +176,9 @@ def test_the_server_role_can_blank_a_report_by_a_purge_but_not_reword_it(cluster
     gus = full.user("gus")
     gus.shorten("https://example.com/", code="reported")
     full.public.post("/api/v1/reports", {"code": "reported", "reason": "spam"}).expect(204)
-    with pytest.raises(RuntimeError, match="row-level security"):
-        sql_as(cluster, "server", "UPDATE reports SET reason = 'all is well'")
+    for forgery in "reason = 'all is well'", "reason = '', target = 'https://innocent.example/'":
+        with pytest.raises(RuntimeError, match="row-level security"):
+            sql_as(cluster, "server", "UPDATE reports SET " + forgery)
     gus.delete("/api/v1/links/reported", params={"purge": "true"}).expect(204)
     report = root.get("/api/v1/admin/reports").expect(200)["reports"][0]
     assert (report["code"], report["reason"]) == ("reported", "")

@@ -29,6 +29,17 @@ def test_a_chosen_code_is_found_in_any_case_and_protected_in_both_orders(server,
 def test_a_generated_code_gains_no_spelling(server, ana):
     codes = [ana.shorten(f"{URL}{number}")["code"] for number in range(8)]
     server.public.visit(next(code for code in codes if code != code.lower()).lower()).expect(404)
+    renamed = next(code for code in codes if code != code.lower())
+    ana.patch(link_path(renamed), {"code": "chosen"}).expect(200)
+    server.public.visit(renamed.lower()).expect(404)
+
+
+def test_a_former_owner_cannot_take_a_spelling_of_a_pair(ana, bob):
+    for code in "Sale", "SALE":
+        bob.shorten(URL, code=code)
+    for code in "Sale", "SALE":
+        bob.patch(link_path(code), {"owner": "ana"}).expect(200)
+    bob.post("/api/v1/links", {"url": URL, "code": "sale"}).expect(409)
 
 
 def test_a_pair_keeps_working_and_an_ambiguous_spelling_finds_neither(server, ana):

@@ -172,6 +172,7 @@ TEST(VisitRecords, AreRefusedWhereverTheyAreCutShort) {
   for (const Segment& whole : {testing::released::segment(), with_more_dimensions()}) {
     const auto [summary, detail] = whole.view();
     std::vector<SegmentView> cuts;
+    cuts.reserve(summary.size() + detail.size());
     for (std::size_t at = 0; at < summary.size(); ++at)
       cuts.push_back({summary.substr(0, at), detail});
     for (std::size_t at = 0; at < detail.size(); ++at)

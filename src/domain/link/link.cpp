@@ -51,6 +51,10 @@ void mark(Link& link, State state, bool holds) {
   link.hidden_states = static_cast<std::uint8_t>(states & ~bit_of(link.state) & ~bit_of(live));
 }
 
+Error only_admins_change() {
+  return {Fault::forbidden, "this link is blocked, so only an admin can change it"};
+}
+
 url::Restriction restriction_of(const url::TargetFilter& filter, AccountId owner,
                                 const url::Target& target, const Options& options) {
   url::Restriction restriction = filter.check(owner, target);

@@ -11,6 +11,7 @@
 #include "domain/account/directory.hpp"
 #include "domain/base/clock.hpp"
 #include "domain/base/ids.hpp"
+#include "domain/base/result.hpp"
 #include "domain/link/link_key.hpp"
 #include "domain/link/options.hpp"
 #include "domain/url/target.hpp"
@@ -97,6 +98,9 @@ struct Link {
 // first of purged, deleted, blocked, disabled and retired.
 bool is_marked(const Link& link, State state);
 void mark(Link& link, State state, bool holds);
+
+// For the owner of a blocked link.
+Error only_admins_change();
 
 // Any one target that is restricted stops the whole link.
 url::Restriction restriction_of(const url::TargetFilter& filter, AccountId owner,

@@ -4,6 +4,7 @@
 
 #include "domain/account/account.hpp"
 #include "domain/link/services/link_service.hpp"
+#include "domain/url/near_spellings.hpp"
 
 namespace tinyhop::transfer {
 namespace {
@@ -121,8 +122,11 @@ Result<void> ImportCheck::check_captures_nobody(const link::LinkKey& key) const 
   const std::string_view code = key.code();
   if (code.empty() || url::Code::parse(code, ports_.unicode)) return {};
   redirect::EntryPtr reached = TRY(ports_.resolver.find({code, key.domain()}));
-  if (!reached && code.ends_with('+')) {
-    reached = TRY(ports_.resolver.find({code.substr(0, code.size() - 1), key.domain()}));
+  std::vector<std::string> spellings = url::near_spellings(code, ports_.unicode);
+  spellings.emplace_back(code);
+  for (const std::string_view spelling : spellings) {
+    if (reached || !spelling.ends_with('+')) continue;
+    reached = TRY(ports_.resolver.find({spelling.substr(0, spelling.size() - 1), key.domain()}));
   }
   if (!reached || actor_.acts_for(reached->owner)) return {};
   return Error{Fault::code_taken, '"' + std::string(code) + "\" now leads to another owner's link",

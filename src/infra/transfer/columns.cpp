@@ -77,7 +77,7 @@ constexpr auto spellings = std::to_array<Spellings>({
     {"clicks", "clicks visits hits visitcount engagements totalclicks"},
     {"status", "status"},
     {"archived", "archived"},
-    {"banned", "banned"},
+    {"banned", "banned isbanned"},
     {"disabled", "disabled isdisabled disabledat"},
     {"deleted", "deleted isdeleted deletedat"},
     {"blocked", "blocked isblocked"},

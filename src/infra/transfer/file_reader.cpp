@@ -172,7 +172,7 @@ Result<bool> FileReader::take_table_row(std::string_view line, std::string_view&
     TRY(refuse(line, "a quote is not closed, or text follows it; write a quote in a cell as \"\""));
     return true;
   }
-  const std::string_view whole(line.data(), ahead.data());
+  const std::string_view whole(line.begin(), ahead.begin());
   TRY(on_cells(whole.substr(0, whole.find_last_not_of("\r\n") + 1), row_.cells()));
   text.remove_prefix(ahead.data() - text.data());
   layout_.line += further_lines;

@@ -68,6 +68,11 @@ Result<std::size_t> ImportJob::read(std::string_view piece, bool is_last) {
   constexpr std::size_t most_growth = 3;  // One byte may be the euro sign.
   const text::Encoding& encoding = *options_.encoding;
   const text::Encoding::Decoded whole = TRY(encoding.decode(piece, most_growth * piece.size()));
+  constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+  if (piece.starts_with(utf8_mark) && !std::string_view(whole.utf8).starts_with(utf8_mark)) {
+    return Error{Fault::unreadable,
+                 "the file says that it is UTF-8; read it as that (--encoding NAME)"};
+  }
   if (is_last && whole.bytes_used < piece.size()) {
     return Error{Fault::unreadable,
                  "the file ends amid a character; check its encoding (--encoding NAME)"};

@@ -96,6 +96,9 @@ Result<ImportedLink> imported_link_of(const Record& record, const Columns& colum
   if (record[Field::url].empty()) return Error{Fault::invalid, "is empty", "url"};
   ImportedLink imported{.request = {.url = record[Field::url]}, .is_native = columns.is_native()};
   TRY(read_codes(imported, record));
+  if (!imported.request.code && (columns.has(Field::code) || columns.has(Field::short_url))) {
+    imported.warnings.emplace_back("code: this row has none, so the link gets a new one");
+  }
   // In tinyhop's own files, an empty cell is a link that has no owner.
   if (!record[Field::owner].empty() || (imported.is_native && columns.has(Field::owner))) {
     imported.request.owner = record[Field::owner];

@@ -42,7 +42,7 @@ Result<State> state_in(std::string_view cell) {
 // Each of its columns has a flag, or else the time at which it was done.
 Result<bool> was_done(const Record& record, Field field) {
   for (const std::string& cell : items_of(record[field], "")) {
-    const Result<bool> flag = flag_in(cell).in(name_of(field));
+    Result<bool> flag = flag_in(cell).in(name_of(field));
     if (!flag && !ascii::is_digit(cell.front())) return flag;
     if (flag ? *flag : cell.find_first_not_of("0-:. ") != std::string::npos) return true;
   }
@@ -50,6 +50,9 @@ Result<bool> was_done(const Record& record, Field field) {
 }
 
 Result<bool> is_enabled(std::string_view cell) {
+  for (const std::string_view closed : {"expired", "scheduled", "used_up"}) {
+    if (ascii::equal_ignoring_case(cell, closed)) return false;
+  }
   if (const Result<State> state = state_in(cell)) return *state == State::live;
   return flag_in(cell).in("enabled");
 }

@@ -26,8 +26,11 @@ constexpr auto resemblances = std::to_array<Resemblance>({
      "contact hint by"},
     {"disabled", "which links are switched off",
      "disabl* deactiv* inactiv* suspend* paused revoked blocked closed trashed deleted removed "
-     "gesperrt",
+     "gesperrt banned",
      "by reason"},
+    {"enabled", "which links are switched on", "published live visibility public",
+     "at by on date url stats statistics"},
+    {"status", "which links are switched off", "status state", "http code redirect country"},
     {"expires_at", "expiry times",
      "expir* until ttl end ends enddate* endtime* validto* validt* deadline* ablauf* bis caduc* "
      "vencim*",
@@ -69,8 +72,10 @@ bool has_any_word(std::span<const std::string> words, std::string_view wanted) {
 
 bool is_settled(Field field, const Columns& columns, const ColumnMap& map) {
   if (takes_several_columns(field)) return map[field] == "";
-  return map[field] || columns.has(field) ||
-         (field == Field::code && columns.has(Field::short_url));
+  if (map[field]) return true;
+  if (field == Field::code) return columns.has(field) || columns.has(Field::short_url);
+  // Of two columns that could close a link, the one that is read may be the empty one.
+  return columns.has(field) && columns.source().name != "other";
 }
 
 // Punctuation does not count in a map's names, and some of it would end them.

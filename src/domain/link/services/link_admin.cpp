@@ -37,7 +37,7 @@ Result<std::size_t> LinkAdmin::hand_over_all(const account::Actor& actor,
     if (link.owner.id != giver.id) return std::nullopt;
     const Link before = link;
     link.owner = taker;
-    TRY(service_.check_change(actor, before, link));
+    TRY(service_.check_change(actor, before, link).in("to"));
     return note_change(link, actor, clock_.now(), action_of(before, link),
                        describe_changes(before, link));
   };

@@ -126,7 +126,7 @@ Result<std::vector<LinkFilter>> LinkFinder::filters_for(const account::Actor& ac
     return one.domain ? rules_.targets().keys_of(*one.domain) : std::vector<std::string>();
   });
   if (query.owner || actor.spans_owners) return filters;
-  const std::vector<AccountId> accounts = accounts_of(actor);
+  std::vector<AccountId> accounts = accounts_of(actor);
   if (accounts.empty()) filters.clear();
   return for_each_of(filters, &LinkFilter::owner,
                      [&](const LinkFilter& /*one*/) { return accounts; });
@@ -152,8 +152,8 @@ std::optional<LinkFilter> LinkFinder::by_short_url(LinkFilter filter, std::strin
   std::optional<std::string> path;
   if (text.starts_with('/')) {
     path = text.substr(1);
-  } else if (const auto url = targets_.parse(text);
-             url && (path = rules_.targets().own_path(*url))) {
+  } else if (const auto url = targets_.parse(text)) {
+    path = rules_.targets().own_path(*url);
     const Result<std::string> domain = rules_.targets().domain(targets_.host_of(*url));
     if (!domain || filter.domain.value_or(*domain) != *domain) return std::nullopt;
     filter.domain = *domain;

@@ -54,14 +54,17 @@ Result<void> LinkRules::check_letter_case(const url::Code& code, const account::
                                           const Link& link) const {
   const std::string lower = ports_.unicode.lower(code.text());
   for (const std::string& domain : ports_.targets.keys_of(std::string(link.key.domain()))) {
-    for (const std::string& spelling : {lower, url::in_any_case(lower)}) {
+    // An imported code may end in the plus sign that would ask for this one's preview.
+    for (const std::string& spelling :
+         {lower, url::in_any_case(lower), lower + '+', url::in_any_case(lower + '+')}) {
       if (spelling == code.text()) continue;
       const auto rival = TRY(ports_.codes.owner_of(LinkKey(spelling, domain)));
       // Links without an owner are strangers to each other.
       if (!rival || (rival == link.owner.id && actor.acts_for(link.owner.id))) continue;
       // That this very code is taken is for the store to say, as the request may be a repeat.
       if (TRY(ports_.codes.owner_of(LinkKey(code.text(), domain)))) return {};
-      return Error{Fault::code_taken, "differs only in letter case from a code that is taken",
+      return Error{Fault::code_taken,
+                   "differs only in letter case, or by a last +, from a code that is taken",
                    "code"};
     }
   }

@@ -27,7 +27,7 @@ Result<void> check_block(const Link& before, const Link& after) {
   Link allowed = before;
   mark(allowed, State::deleted, is_marked(after, State::deleted));
   if (after == allowed) return {};
-  return Error{Fault::forbidden, "this link is blocked, so only an admin can change it"};
+  return only_admins_change();
 }
 
 // A purge deletes too.

@@ -54,6 +54,8 @@ Result<Report> Statistics::of_selection(const account::Actor& actor, account::Di
 }
 
 Result<void> Statistics::erase(const account::Actor& actor, const link::Link& link) {
+  if (is_marked(link, link::State::blocked) && !actor.spans_owners)
+    return link::only_admins_change();
   auto entry = account::AuditEntry::of(actor, clock_.now(), "link.erase_statistics",
                                        std::string(link.key.code()));
   entry.link = link.id;

@@ -216,7 +216,12 @@ void LinkTables::insert(Transaction& transaction, std::span<const Link* const> l
 void LinkTables::update(Transaction& transaction, const Link& before, const Link& after) const {
   Connection& sql = transaction.sql;
   rewrite_row(sql, after);
-  if (after.key != before.key) claim_caseless_codes(transaction, std::array{&after});
+  if (!std::ranges::contains(before.keys(), after.key)) {
+    // Only the new code, as the earlier one may have been generated.
+    const Link renamed{
+        .id = after.id, .key = after.key, .target = after.target, .owner = after.owner};
+    claim_caseless_codes(transaction, std::array{&renamed});
+  }
   rewrite_codes(transaction, after);
   unindex(sql, before);
   insert_tags(sql, std::array{&after});
@@ -224,6 +229,10 @@ void LinkTables::update(Transaction& transaction, const Link& before, const Link
   if (after.owner.id != before.owner.id) {
     transfer_visits(transaction, after.id, after.owner.id);
     sql.run("UPDATE link_totals SET owner_id = $2 WHERE link_id = $1", {after.id, after.owner.id});
+    for (const std::string& code : caseless_codes_of(after)) {
+      sql.run("UPDATE codes SET owner_id = 0 WHERE code = $1 AND domain = $2 AND link_id = 0",
+              {code, after.key.domain()});
+    }
     count_links(transaction, before.owner.id, -1);
     count_links(transaction, after.owner.id, 1);
   }
