@@ -5,13 +5,10 @@ set(sources
     infra/json/fields.cpp infra/json/link_fields.cpp infra/http/message.cpp
     infra/http/routing/multipart.cpp infra/http/routing/request_fields.cpp
     infra/http/routing/replies.cpp
-    infra/transfer/imported_links.cpp infra/transfer/cells.cpp infra/transfer/columns.cpp
-    infra/transfer/imported_codes.cpp infra/transfer/imported_labels.cpp
-    infra/transfer/imported_state.cpp infra/transfer/date_orders.cpp
-    infra/transfer/json_pages.cpp infra/transfer/overlooked_columns.cpp
-    infra/transfer/csv_row_parser.cpp infra/transfer/file_reader.cpp infra/transfer/layout.cpp)
+    infra/transfer/cells.cpp infra/transfer/columns.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
-add_library(parsers STATIC ${sources})
+file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/infra/transfer/*/*.cpp)
+add_library(parsers STATIC ${sources} ${readers})
 target_include_directories(parsers PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(parsers PUBLIC domain infra_libraries)
 target_link_options(parsers INTERFACE -fsanitize=fuzzer)

@@ -4,8 +4,8 @@
 #include "fuzz/fuzzer.hpp"
 #include "infra/system/time_text.hpp"
 #include "infra/text/csv.hpp"
-#include "infra/transfer/file_reader.hpp"
-#include "infra/transfer/imported_links.hpp"
+#include "infra/transfer/files/file_reader.hpp"
+#include "infra/transfer/rows/imported_links.hpp"
 
 namespace tinyhop::transfer {
 namespace {

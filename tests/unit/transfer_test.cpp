@@ -6,7 +6,7 @@
 #include "infra/system/time_text.hpp"
 #include "infra/text/csv.hpp"
 #include "infra/transfer/cells.hpp"
-#include "infra/transfer/file_reader.hpp"
+#include "infra/transfer/files/file_reader.hpp"
 #include "support/rapidcheck.hpp"
 #include "support/results.hpp"
 

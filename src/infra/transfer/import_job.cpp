@@ -4,9 +4,9 @@
 
 #include "domain/base/ascii.hpp"
 #include "infra/text/one_line.hpp"
+#include "infra/transfer/files/other_formats.hpp"
 #include "infra/transfer/import_notes.hpp"
-#include "infra/transfer/imported_links.hpp"
-#include "infra/transfer/other_formats.hpp"
+#include "infra/transfer/rows/imported_links.hpp"
 
 namespace tinyhop::transfer {
 namespace {

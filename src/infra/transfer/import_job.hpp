@@ -10,9 +10,9 @@
 #include "domain/transfer/importer.hpp"
 #include "infra/system/pacer.hpp"
 #include "infra/text/encoding.hpp"
-#include "infra/transfer/date_orders.hpp"
-#include "infra/transfer/file_reader.hpp"
+#include "infra/transfer/files/file_reader.hpp"
 #include "infra/transfer/remark.hpp"
+#include "infra/transfer/rows/date_orders.hpp"
 
 namespace tinyhop::transfer {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "infra/transfer/file_reader.hpp"
+#include "infra/transfer/files/file_reader.hpp"
 
 namespace tinyhop::transfer {
 

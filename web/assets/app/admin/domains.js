@@ -87,9 +87,13 @@ function domainMenu(domain, done) {
 
 /**
  * @param {string | null} url
+ * @param {boolean} isBanned
  * @param {string} otherwise
  */
-const redirect = (url, otherwise) => (url ? targetLink(url) : h("span", "muted", otherwise));
+function redirect(url, isBanned, otherwise) {
+  if (!url) return h("span", "muted", otherwise);
+  return [targetLink(url), isBanned && badge("Banned", "danger")];
+}
 
 export function view() {
   /** @type {(found: { domains: Domain[] }) => HTMLElement} */
@@ -99,8 +103,8 @@ export function view() {
         "Domain",
         ({ name, is_default }) => [h("strong", "", name), is_default && badge("Default", "accent")],
       ],
-      ["Root", ({ root_url }) => redirect(root_url, "Home page")],
-      ["Not found", ({ not_found_url }) => redirect(not_found_url, "Error page")],
+      ["Root", (one) => redirect(one.root_url, one.root_url_banned, "Home page")],
+      ["Not found", (one) => redirect(one.not_found_url, one.not_found_url_banned, "Error page")],
       ["", (domain) => domainMenu(domain, list.reload)],
     ]);
   const list = remote((signal) => api("GET", "/admin/domains", { signal }), draw);

@@ -47,6 +47,7 @@
 
 /**
  * @typedef {{ name: string, is_default: boolean, base_url: string, root_url: string | null,
+ *   root_url_banned: boolean, not_found_url_banned: boolean,
  *   not_found_url: string | null, version: number }} Domain
  */
 

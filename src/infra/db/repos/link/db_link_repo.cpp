@@ -106,7 +106,7 @@ Result<void> DbLinkRepo::store(Transaction& transaction, const link::Link& befor
   }
   const bool has_new_code = !std::ranges::contains(before.keys(), after.key);
   const LinkCode code{&after, after.key.code()};
-  if (has_new_code && LinkTables::claim_codes(transaction, {&code, 1}).front() == 0) {
+  if (has_new_code && CodeTable::claim(transaction, {&code, 1}).front() == 0) {
     return link::code_taken(after.key.code());
   }
   tables_.update(transaction, before, after);

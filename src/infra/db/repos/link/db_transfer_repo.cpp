@@ -132,7 +132,7 @@ Result<void> DbTransferRepo::store(std::span<const Link* const> links) {
     watch_other_writers(transaction.sql);
     bool all_free = true;
     in_slices(std::span(codes), [&](auto slice) {
-      all_free = all_free && !std::ranges::contains(LinkTables::claim_codes(transaction, slice), 0);
+      all_free = all_free && !std::ranges::contains(CodeTable::claim(transaction, slice), 0);
     });
     if (!all_free) return Error{Fault::code_taken, "a code was taken meanwhile"};
     LinkTables::insert_targets(transaction.sql, targets);

@@ -87,7 +87,7 @@ class GroupInsertion {
     std::vector<LinkCode> codes;
     codes.reserve(members.size());
     for (const link::Link* link : links_of(members)) codes.push_back({link, link->key.code()});
-    return LinkTables::claim_codes(transaction_, codes);
+    return CodeTable::claim(transaction_, codes);
   }
 
   void mark_creators(const Members& members) {

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <deque>
 #include <map>
-#include <ranges>
 
 #include "domain/base/ascii.hpp"
 #include "domain/link/fields/packed_options.hpp"
 #include "domain/link/search_words.hpp"
-#include "domain/url/near_spellings.hpp"
 #include "infra/db/repos/visit/visit_tables.hpp"
 #include "infra/db/text_index.hpp"
 
@@ -16,10 +14,6 @@ namespace tinyhop::db {
 namespace {
 
 using link::Link;
-
-Value blob_or_null(std::string_view bytes) {
-  return bytes.empty() ? Value(std::nullopt) : Value(Blob{bytes});
-}
 
 // A row of `links`, with the texts that its parameters borrow.
 class LinkRow {
@@ -62,26 +56,6 @@ class LinkRow {
   std::string tags_;
   std::string aliases_;
   std::string words_;
-};
-
-// Rows of `codes`, with the texts that their parameters borrow.
-class CodeRows {
- public:
-  void add(const Link& link, std::string_view code) {
-    std::string_view target;
-    std::string_view options;
-    if (code == link.key.code()) {
-      target = link.target.url();
-      options = options_.emplace_back(link::pack_options(link.options));
-    }
-    rows.push_back({code, link.key.domain(), link.id, link.owner.id, link.state, link.expires_at,
-                    target, blob_or_null(options)});
-  }
-
-  std::vector<Params> rows;
-
- private:
-  std::deque<std::string> options_;
 };
 
 std::vector<Params> tag_rows(std::span<const Link* const> links) {
@@ -157,25 +131,6 @@ std::int64_t LinkTables::count(Connection& sql, AccountId owner) {
       .value_or(0);
 }
 
-std::vector<std::int64_t> LinkTables::claim_codes(Transaction& transaction,
-                                                  std::span<const LinkCode> codes) {
-  CodeRows claims;
-  claims.rows.reserve(codes.size());
-  for (const auto& [link, code] : codes) claims.add(*link, code);
-  std::vector<std::int64_t> claimed = transaction.sql.try_inserts(
-      R"(INSERT INTO codes (code, domain, link_id, owner_id, state, expires_at, target, options)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING)",
-      claims.rows, {"link_id", 2});
-  for (const auto& [wanted, won] : std::views::zip(codes, claimed)) {
-    // A cache may remember the code as unknown.
-    if (won != 0) {
-      transaction.changes.push_back(
-          {Change::Topic::link, link::LinkKey(wanted.code, wanted.link->key.domain()).text()});
-    }
-  }
-  return claimed;
-}
-
 void LinkTables::insert(Transaction& transaction, std::span<const Link* const> links) const {
   Connection& sql = transaction.sql;
   std::deque<LinkRow> texts;
@@ -203,7 +158,7 @@ void LinkTables::insert(Transaction& transaction, std::span<const Link* const> l
          VALUES ($1, $2, $3, $4, $4, $5, $5))",
       totals);
   insert_tags(sql, links);
-  claim_caseless_codes(transaction, links);
+  codes_.claim_caseless(transaction, links);
   TextIndex::admit(sql, ids);
   for (const auto& [owner, gain] : gains) {
     count_links(transaction, owner, gain.links);
@@ -220,19 +175,16 @@ void LinkTables::update(Transaction& transaction, const Link& before, const Link
     // Only the new code, as the earlier one may have been generated.
     const Link renamed{
         .id = after.id, .key = after.key, .target = after.target, .owner = after.owner};
-    claim_caseless_codes(transaction, std::array{&renamed});
+    codes_.claim_caseless(transaction, std::array{&renamed});
   }
-  rewrite_codes(transaction, after);
+  codes_.rewrite(transaction, after);
   unindex(sql, before);
   insert_tags(sql, std::array{&after});
   insert_targets(sql, std::array{target_row(after)});
   if (after.owner.id != before.owner.id) {
     transfer_visits(transaction, after.id, after.owner.id);
     sql.run("UPDATE link_totals SET owner_id = $2 WHERE link_id = $1", {after.id, after.owner.id});
-    for (const std::string& code : caseless_codes_of(after)) {
-      sql.run("UPDATE codes SET owner_id = 0 WHERE code = $1 AND domain = $2 AND link_id = 0",
-              {code, after.key.domain()});
-    }
+    codes_.disown_ambiguous(sql, after);
     count_links(transaction, before.owner.id, -1);
     count_links(transaction, after.owner.id, 1);
   }
@@ -240,17 +192,17 @@ void LinkTables::update(Transaction& transaction, const Link& before, const Link
 
 void LinkTables::refresh(Transaction& transaction, const Link& link) const {
   rewrite_row(transaction.sql, link);
-  claim_caseless_codes(transaction, std::array{&link});
+  codes_.claim_caseless(transaction, std::array{&link});
 }
 
 void LinkTables::erase(Transaction& transaction, const Link& link) const {
   Connection& sql = transaction.sql;
-  rewrite_codes(transaction, {.id = link.id,
-                              .key = link.key,
-                              .target = url::Target::trusted(""),
-                              .state = link::State::purged,
-                              .aliases = link.aliases,
-                              .has_generated_code = link.has_generated_code});
+  codes_.rewrite(transaction, {.id = link.id,
+                               .key = link.key,
+                               .target = url::Target::trusted(""),
+                               .state = link::State::purged,
+                               .aliases = link.aliases,
+                               .has_generated_code = link.has_generated_code});
   unindex(sql, link);
   TextIndex::withdraw(sql, link.id);
   erase_visits(transaction, link.id);
@@ -286,38 +238,6 @@ LinkId LinkTables::reuse_slot(const Link& link) const {
   return LinkId{-1 - static_cast<std::int64_t>(hasher_.sha256(link.key.domain()).prefix() / 2)};
 }
 
-std::vector<std::string> LinkTables::caseless_codes_of(const Link& link) const {
-  std::vector<std::string> codes;
-  if (link.has_generated_code) return codes;
-  for (const link::LinkKey& key : link.keys()) {
-    const std::string lower = unicode_.lower(key.code());
-    if (lower != key.code()) codes.push_back(url::in_any_case(lower));
-  }
-  return codes;
-}
-
-void LinkTables::claim_caseless_codes(Transaction& transaction,
-                                      std::span<const Link* const> links) const {
-  std::deque<std::string> texts;
-  std::vector<LinkCode> codes;
-  for (const Link* link : links) {
-    for (std::string& code : caseless_codes_of(*link))
-      codes.push_back({link, texts.emplace_back(std::move(code))});
-  }
-  if (codes.empty()) return;
-  std::ranges::sort(codes, {}, &LinkCode::code);
-  const std::vector<std::int64_t> claimed = claim_codes(transaction, codes);
-  for (const auto& [wanted, won] : std::views::zip(codes, claimed)) {
-    if (won != 0) continue;
-    const link::LinkKey key(wanted.code, wanted.link->key.domain());
-    transaction.sql.run(
-        R"(UPDATE codes SET link_id = 0, owner_id = CASE WHEN owner_id = $4 THEN owner_id ELSE 0 END
-           WHERE code = $1 AND domain = $2 AND link_id <> $3)",
-        {key.code(), key.domain(), wanted.link->id, wanted.link->owner.id});
-    transaction.changes.push_back({Change::Topic::link, key.text()});
-  }
-}
-
 void LinkTables::rewrite_row(Connection& sql, const Link& link) const {
   const LinkRow row(link, unicode_);
   if (row.has_new_text(sql)) {
@@ -331,21 +251,6 @@ void LinkTables::rewrite_row(Connection& sql, const Link& link) const {
                  version = $17
              WHERE id = $1)",
           row.params());
-}
-
-void LinkTables::rewrite_codes(Transaction& transaction, const Link& link) const {
-  std::vector<link::LinkKey> keys = link.keys();
-  for (const std::string& code : caseless_codes_of(link))
-    keys.emplace_back(code, link.key.domain());
-  CodeRows codes;
-  for (const link::LinkKey& key : keys) {
-    codes.add(link, key.code());
-    transaction.changes.push_back({Change::Topic::link, key.text()});
-  }
-  transaction.sql.run_each(
-      R"(UPDATE codes SET owner_id = $4, state = $5, expires_at = $6, target = $7, options = $8
-         WHERE code = $1 AND domain = $2 AND link_id = $3)",
-      codes.rows);
 }
 
 void LinkTables::unindex(Connection& sql, const Link& link) const {

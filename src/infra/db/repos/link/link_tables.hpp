@@ -8,20 +8,12 @@
 #include "domain/link/link.hpp"
 #include "domain/url/unicode.hpp"
 #include "infra/db/database.hpp"
+#include "infra/db/repos/link/code_table.hpp"
 
 namespace tinyhop::db {
 
-// A code or an alias of a link.
-struct LinkCode {
-  const link::Link* link;
-  std::string_view code;
-};
-
 // How a link is laid out in rows. `links` holds the truth; `codes`, `link_tags` and `link_targets`
 // are derived from it, each ordered for one kind of question, and change in the same transaction.
-// The row of an alias in `codes` has no target or options, which may be large and are in `links`.
-// A chosen code with capitals has such a row under `url::in_any_case` too. If codes of several
-// links come to the same, that row names no link.
 class LinkTables {
  public:
   LinkTables(const Hasher& hasher, const url::Unicode& unicode)
@@ -36,11 +28,7 @@ class LinkTables {
   // In any state.
   static std::int64_t count(Connection& sql, AccountId owner);
 
-  // The result says which were free.
-  static std::vector<std::int64_t> claim_codes(Transaction& transaction,
-                                               std::span<const LinkCode> codes);
-
-  // All other rows of new links, except those in `link_targets`.
+  // The rows of new links whose codes have been claimed, except those in `link_targets`.
   void insert(Transaction& transaction, std::span<const link::Link* const> links) const;
 
   // Its code must have been claimed.
@@ -62,15 +50,12 @@ class LinkTables {
   [[nodiscard]] LinkId reuse_slot(const link::Link& link) const;
 
  private:
-  [[nodiscard]] std::vector<std::string> caseless_codes_of(const link::Link& link) const;
-  void claim_caseless_codes(Transaction& transaction,
-                            std::span<const link::Link* const> links) const;
   void rewrite_row(Connection& sql, const link::Link& link) const;
-  void rewrite_codes(Transaction& transaction, const link::Link& link) const;
   void unindex(Connection& sql, const link::Link& link) const;
 
   const Hasher& hasher_;
   const url::Unicode& unicode_;
+  CodeTable codes_{unicode_};
 };
 
 }  // namespace tinyhop::db

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "infra/transfer/columns.hpp"
-#include "infra/transfer/csv_row_parser.hpp"
-#include "infra/transfer/layout.hpp"
+#include "infra/transfer/files/csv_row_parser.hpp"
+#include "infra/transfer/files/layout.hpp"
 
 namespace tinyhop::transfer {
 

@@ -1,4 +1,4 @@
-#include "infra/transfer/imported_state.hpp"
+#include "infra/transfer/rows/imported_state.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "infra/transfer/date_orders.hpp"
+#include "infra/transfer/rows/date_orders.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "infra/transfer/other_formats.hpp"
+#include "infra/transfer/files/other_formats.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "domain/base/ascii.hpp"
-#include "infra/transfer/layout.hpp"
+#include "infra/transfer/files/layout.hpp"
 
 namespace tinyhop::transfer {
 namespace {

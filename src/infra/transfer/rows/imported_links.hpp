@@ -3,7 +3,7 @@
 #include "domain/transfer/import_check.hpp"
 #include "infra/transfer/cells.hpp"
 #include "infra/transfer/columns.hpp"
-#include "infra/transfer/date_orders.hpp"
+#include "infra/transfer/rows/date_orders.hpp"
 
 namespace tinyhop::transfer {
 

@@ -1,4 +1,4 @@
-#include "infra/transfer/layout.hpp"
+#include "infra/transfer/files/layout.hpp"
 
 #include <boost/json/parse.hpp>
 
@@ -9,8 +9,8 @@
 #include "domain/base/percent.hpp"
 #include "domain/base/utf8.hpp"
 #include "infra/transfer/cells.hpp"
-#include "infra/transfer/csv_row_parser.hpp"
-#include "infra/transfer/overlooked_columns.hpp"
+#include "infra/transfer/files/csv_row_parser.hpp"
+#include "infra/transfer/files/overlooked_columns.hpp"
 
 namespace tinyhop::transfer {
 namespace {

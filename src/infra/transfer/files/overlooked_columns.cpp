@@ -1,4 +1,4 @@
-#include "infra/transfer/overlooked_columns.hpp"
+#include "infra/transfer/files/overlooked_columns.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
-#include "infra/transfer/imported_links.hpp"
+#include "infra/transfer/rows/imported_links.hpp"
 
 #include "infra/json/link_fields.hpp"
-#include "infra/transfer/imported_codes.hpp"
-#include "infra/transfer/imported_labels.hpp"
-#include "infra/transfer/imported_state.hpp"
+#include "infra/transfer/rows/imported_codes.hpp"
+#include "infra/transfer/rows/imported_labels.hpp"
+#include "infra/transfer/rows/imported_state.hpp"
 
 namespace tinyhop::transfer {
 namespace {

@@ -1,4 +1,4 @@
-#include "infra/transfer/imported_labels.hpp"
+#include "infra/transfer/rows/imported_labels.hpp"
 
 #include <boost/json/parse.hpp>
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "infra/transfer/imported_codes.hpp"
+#include "infra/transfer/rows/imported_codes.hpp"
 
 #include <algorithm>
 

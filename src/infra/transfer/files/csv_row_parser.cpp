@@ -1,4 +1,4 @@
-#include "infra/transfer/csv_row_parser.hpp"
+#include "infra/transfer/files/csv_row_parser.hpp"
 
 #include <csv.h>
 

@@ -1,4 +1,4 @@
-#include "infra/transfer/file_reader.hpp"
+#include "infra/transfer/files/file_reader.hpp"
 
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
@@ -12,7 +12,7 @@
 #include "domain/base/utf8.hpp"
 #include "infra/text/csv.hpp"
 #include "infra/transfer/cells.hpp"
-#include "infra/transfer/overlooked_columns.hpp"
+#include "infra/transfer/files/overlooked_columns.hpp"
 
 namespace tinyhop::transfer {
 namespace {

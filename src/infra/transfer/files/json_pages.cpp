@@ -1,4 +1,4 @@
-#include "infra/transfer/json_pages.hpp"
+#include "infra/transfer/files/json_pages.hpp"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "infra/transfer/columns.hpp"
-#include "infra/transfer/json_pages.hpp"
+#include "infra/transfer/files/json_pages.hpp"
 
 namespace tinyhop::transfer {
 
