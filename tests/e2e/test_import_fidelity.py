@@ -345,7 +345,8 @@ def test_rows_without_a_header_may_be_short(ana):
     text = table(f"{SALE}/1", f"{SALE}/2;b;Two", f"{SALE}/3;c;Three", f"{SALE}/4;d", f"{SALE};e;;x")
     report = upload(ana, text, map="url=1,code=2,title=3")
     assert [row["title"] for row in report["preview"]] == [None, "Two", "Three", None, None]
-    assert [code for code, _ in warnings(report)] == ["e"]
+    [(_, without_code), (too_wide, _)] = warnings(report)
+    assert "gets a new one" in without_code and too_wide == "e"
 
 
 def test_an_in_app_browser_is_a_person_and_matches_rules(ana):
@@ -362,7 +363,7 @@ def test_an_in_app_browser_is_a_person_and_matches_rules(ana):
 def test_a_code_with_a_plus_sign_and_a_preview_never_take_each_others_visits(ana, bob):
     upload(ana, table("url,code", f"{SALE},disney+", f"{SALE},menu").encode())
     bob.post("/api/v1/links", {"url": MENU, "code": "disney"}).expect(409)
-    assert len(refusals(upload(bob, table("url,code", f"{MENU},menu+.").encode()))) == 1
+    assert len(refusals(upload(bob, table("url,code", f"{SALE},menu+.").encode()))) == 1
 
 
 def test_further_ways_to_say_closed_never_come_in_open(ana):
@@ -377,5 +378,5 @@ def test_a_printed_code_is_not_replaced_without_a_word(ana):
     marked = table("code,url", f"menu,{MENU}").encode("utf-8-sig")
     reply = ana.post("/api/v1/import", body=marked, params={"encoding": "windows-1252"})
     assert "UTF-8" in reply.expect(400)["detail"]
-    [(_, reason)] = warnings(upload(ana, table("code,url", f"N/A,{MENU}").encode()))
+    [(_, reason)] = warnings(upload(ana, table("code,url", f"N/A,{SALE}").encode()))
     assert "gets a new one" in reason

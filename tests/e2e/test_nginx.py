@@ -45,7 +45,7 @@ def test_a_prefix_always_goes_to_one_server_and_prefixes_spread(fleet):
 
     for number in range(20):
         fleet.ana.visit(f"prefix{number}").expect(404)
-    assert sorted(lookups()) == [0, 0, 20]
+    assert sorted(lookups()) == [0, 0, 40]  # The code, and then its near spellings.
     for number in range(60):
         fleet.ana.visit(f"{number}prefix").expect(404)
     assert 0 not in lookups()
