@@ -4,6 +4,7 @@
 #include "domain/link/fields/packed_options.hpp"
 #include "fuzz/fuzzer.hpp"
 #include "infra/http/routing/multipart.hpp"
+#include "infra/http/routing/request_fields.hpp"
 #include "infra/json/link_fields.hpp"
 #include "infra/text/library_unicode.hpp"
 
@@ -100,4 +101,4 @@ void check(std::string_view input) {
 }  // namespace
 }  // namespace tinyhop::http
 
-FUZZ(tinyhop::api::check)
+FUZZ(tinyhop::http::check)
