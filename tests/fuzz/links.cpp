@@ -25,7 +25,7 @@ void check_forwarding(const url::Target& target, std::string_view query) {
   const std::string_view url = target.url();
   const std::string_view head = url.substr(0, url.find('#'));
   std::string location;
-  forward_query(location, url, query);
+  redirect::forward_query(location, url, query);
   REQUIRE(fits_a_header(location) && location.size() <= url.size() + 1 + 3 * query.size());
   REQUIRE(location.starts_with(head) && location.ends_with(url.substr(head.size())));
   REQUIRE(std::ranges::count(location, '#') == std::ranges::count(url, '#'));
@@ -76,9 +76,9 @@ void check_parameter(std::string_view name, std::string_view value) {
   };
   REQUIRE(percent::decode(escaped(name)) == name);
   const std::string query = escaped(name) + '=' + escaped(value);
-  REQUIRE(has_parameter(query, name) &&
-          has_parameter(std::string(value) + '&' + query, name, value));
-  REQUIRE(!has_parameter(query, name, std::string(value) + 'x'));
+  REQUIRE(redirect::has_parameter(query, name) &&
+          redirect::has_parameter(std::string(value) + '&' + query, name, value));
+  REQUIRE(!redirect::has_parameter(query, name, std::string(value) + 'x'));
 }
 
 void check(std::string_view input) {
