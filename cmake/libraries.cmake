@@ -13,7 +13,8 @@ find_path(PROTOZERO protozero/pbf_writer.hpp REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 pkg_check_modules(c_libraries REQUIRED IMPORTED_TARGET
-                  hiredis libidn2 libmaxminddb libpng libpq libsodium libutf8proc qrcodegencpp sqlite3 zlib)
+                  hiredis libidn2 libmaxminddb libpng libpq libsodium libutf8proc libzstd pugixml
+                  qrcodegencpp sqlite3 zlib)
 
 add_library(infra_libraries INTERFACE)
 target_link_libraries(infra_libraries INTERFACE

@@ -83,6 +83,21 @@ paths:
         "404": *problem
         "409": *problem
         <<: *failures
+  /api/v1/admin/domains/{name}/certificate:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    post:
+      <<: *admin
+      operationId: retryCertificate
+      summary: Try again at once for a certificate
+      description: >-
+        It does nothing unless the last attempt failed. It gets 429 while the authority's limits
+        allow none, and 409 if this domain's certificate does not come by ACME.
+      responses:
+        "202": *one
+        "404": *problem
+        "409": *problem
+        <<: *failures
 
 components:
   schemas:
@@ -99,4 +114,25 @@ components:
         root_url_banned: { type: boolean, description: "Its host is banned, so it is not used." }
         not_found_url_banned: { type: boolean }
         version: { type: integer, description: Rises with each change. }
+        dns_record:
+          description: For admins. What makes the domain lead where the default one does.
+          type: [object, "null"]
+          required: [type, name, value]
+          additionalProperties: false
+          properties:
+            type: { enum: [CNAME, A, AAAA] }
+            name: { type: string }
+            value: { type: string }
+        certificate:
+          description: For admins. It is null on a server that leaves TLS to a proxy.
+          type: [object, "null"]
+          required: [status, expires_at, error, next_attempt_at]
+          additionalProperties: false
+          properties:
+            status:
+              enum: [pending, valid, expired, failed, none]
+              description: With `none`, no certificate is sought, as the name is not public.
+            expires_at: { type: [string, "null"], format: date-time }
+            error: { type: [string, "null"], description: "Why the last attempt, which may be a renewal, failed." }
+            next_attempt_at: { type: [string, "null"], format: date-time }
         <<: *redirects

@@ -22,7 +22,7 @@ CLI::App* declare(CLI::App& root, const Command& command) {
   CLI::App* parser = parent->add_subcommand(std::string(command.name.substr(space + 1)),
                                             std::string(command.summary));
   parser->footer("")->require_subcommand(command.run ? 0 : 1, command.run ? 0 : 1);
-  for (const auto& [name, help, value_name, is_optional] : command.parameters) {
+  for (const auto& [name, help, value_name, is_optional, setting] : command.parameters) {
     if (!name.starts_with("--")) {
       parser->add_option(name, help)->required(!is_optional);
     } else if (value_name.empty()) {
@@ -38,17 +38,21 @@ Result<void> execute(const Command& command, const CLI::App& parser, Sources sou
   for (char** variable = environ; *variable != nullptr; ++variable) {
     sources.environment.emplace_back(*variable);
   }
-  const Settings settings = TRY(load_settings(sources));
-  log::StreamLog log(settings.log.level, settings.log.format);
-  Invocation invocation{settings, log};
+  std::map<std::string_view, std::string> given;
   for (const Parameter& parameter : command.parameters) {
     const CLI::Option* option = parser.get_option(parameter.name);
     if (option->empty()) continue;
-    const std::string& value = invocation.given[parameter.name] = option->results().back();
+    const std::string& value = given[parameter.name] = option->results().back();
     if (!utf8::is_valid(value)) {
       return Error{Fault::unreadable, "must be UTF-8 text", parameter.name};
     }
+    if (parameter.setting.empty()) continue;
+    if (value.empty()) return Error{Fault::invalid, "must not be empty", parameter.name};
+    sources.overrides.push_back(std::string(parameter.setting) + '=' + value);
   }
+  const Settings settings = TRY(load_settings(sources));
+  log::StreamLog log(settings.log.level, settings.log.format);
+  const Invocation invocation{settings, log, std::move(given)};
   TRY(command.run(invocation));
   if (!std::cout.flush()) return Error{Fault::unavailable, "cannot write to standard output"};
   return {};

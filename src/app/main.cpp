@@ -20,7 +20,9 @@ int main(int argc, char** argv) {
              keygen_commands,
              migrate_commands,
              probes_commands,
+             status_commands,
              backup_commands,
+             restore_commands,
              copy_commands,
              config_commands,
          }) {

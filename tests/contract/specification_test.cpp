@@ -72,8 +72,10 @@ Operations routed_operations() {
   const auto core = must(app::Core::open_to_serve(settings, log));
   const auto links = must(app::Links::open(*core, "https://short.example"));
   const auto visits = must(app::Visits::open(*core));
-  app::Service service(*links, *visits, must(http::TrustedProxies::parse({})), server,
-                       settings.server.admin_listen, must(app::otlp_options_of(settings)));
+  const auto certificates = must(app::Certificates::open(*links));
+  app::Service service({*links, *visits, *certificates, nullptr},
+                       must(http::TrustedProxies::parse({})), server, settings.server.admin_listen,
+                       must(app::otlp_options_of(settings)));
   Operations operations;
   add_routes(operations, "public", service.public_routes());
   add_routes(operations, "admin", service.admin_routes());

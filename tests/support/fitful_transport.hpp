@@ -26,7 +26,7 @@ class FitfulTransport final : public http::Transport {
   static constexpr std::string_view goodbye = "HTTP/1.1 599 Goodbye\r\n\r\n";
 
   FitfulTransport(const http::Socket& socket, http::Waker waker)
-      : plain_(http::plain_transport(socket, waker)), waker_(waker) {}
+      : plain_(http::plain_transport(socket, {}, waker)), waker_(waker) {}
 
   Progress receive(std::span<char> buffer) override {
     if (const Outcome outcome = shake_hands(); outcome != Outcome::done) return {0, outcome};

@@ -15,7 +15,7 @@ class HttpTransport : public ::testing::Test {
   using Fitful = testing::FitfulTransport;
 
   void start(const ServerOptions& options = {}) {
-    server.emplace(options, 0, [](const Socket& socket, Waker waker) {
+    server.emplace(options, 0, [](const Socket& socket, const IpAddress& /*peer*/, Waker waker) {
       return std::make_unique<Fitful>(socket, waker);
     });
     client.emplace(server->port);

@@ -31,6 +31,7 @@ struct Parameter {
   std::string help;
   std::string_view value_name{};  // Set for an option that takes a value; empty for a flag.
   bool is_optional = false;       // For a positional that may be left out.
+  std::string_view setting{};     // For an option that is short for `--set` of this.
 };
 
 // A failure is printed, and makes the exit status 1.
@@ -60,9 +61,11 @@ Commands key_commands();
 Commands keygen_commands();
 Commands migrate_commands();
 Commands probes_commands();
+Commands restore_commands();
 Commands serve_commands();
 Commands links_commands();
 Commands stats_commands();
+Commands status_commands();
 Commands user_commands();
 
 }  // namespace tinyhop::app

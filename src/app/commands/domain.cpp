@@ -3,8 +3,9 @@
 #include <iostream>
 
 #include "app/commands/command.hpp"
-#include "app/wiring/links.hpp"
+#include "app/wiring/certificates.hpp"
 #include "infra/json/domains.hpp"
+#include "infra/system/time_text.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -15,7 +16,7 @@ const Parameter not_found_url{"--not-found-url", "Where unknown codes lead; empt
 
 auto with_domains(Result<void> (*work)(Links&, const Invocation&)) {
   return [work](const Invocation& call) -> Result<void> {
-    const std::string base_url = TRY(base_url_of(call.settings, call.settings.server.listen));
+    const std::string base_url = TRY(base_url_of(call.settings));
     const auto core = TRY(Core::open(call.settings, call.log));
     return work(*TRY(Links::open(*core, base_url)), call);
   };
@@ -45,11 +46,25 @@ Result<void> remove_domain(Links& links, const Invocation& call) {
   return links.domain_admin.remove(account::Actor::command_line(), call.text(domain_name.name));
 }
 
+Result<void> retry_certificate(Links& links, const Invocation& call) {
+  const domains::Domain domain = TRY(links.domain_admin.find(call.text(domain_name.name)));
+  const auto certificates = TRY(Certificates::open(links));
+  return certificate::retry(certificates->source(), account::Actor::command_line(), domain);
+}
+
+void print_certificate(const certificate::State& state) {
+  std::cout << "  certificate: " << json::name_of(state.status);
+  if (state.validity) std::cout << ", to " << system::to_rfc3339(state.validity->until);
+  if (!state.error.empty()) std::cout << " (" << state.error << ')';
+}
+
 Result<void> print_domains(Links& links, const Invocation& call) {
+  const auto certificates = TRY(Certificates::open(links));
+  const certificate::Source* source = certificates->source();
   const auto domains = links.domains.all();
   for (const domains::Domain& domain : *domains) {
     if (call.has(json_flag.name)) {
-      std::cout << json::of_domain(domain, links.base_url.url()) << '\n';
+      std::cout << json::of_domain_for_admin(domain, links.base_url.url(), source) << '\n';
       continue;
     }
     std::cout << domain.name << (domain.is_default ? "  (default)" : "");
@@ -57,6 +72,7 @@ Result<void> print_domains(Links& links, const Invocation& call) {
     if (domain.root_is_banned) std::cout << " (banned)";
     if (domain.not_found_url) std::cout << "  not found: " << domain.not_found_url->url();
     if (domain.not_found_is_banned) std::cout << " (banned)";
+    if (source != nullptr) print_certificate(source->state_of(domain));
     std::cout << '\n';
   }
   return {};
@@ -79,6 +95,10 @@ Commands domain_commands() {
        "Remove a domain that has no links left",
        {domain_name},
        with_domains(remove_domain)},
+      {"domain retry",
+       "Have a server try again at once for a certificate that it did not get",
+       {domain_name},
+       with_domains(retry_certificate)},
       {"domain list", "List the domains, one a line", {json_flag}, with_domains(print_domains)},
   };
 }

@@ -19,7 +19,7 @@ Result<transfer::ExportFormat> export_format_given(const Invocation& call) {
 Result<void> export_links(const Invocation& call) {
   const transfer::ExportFormat format = TRY(export_format_given(call));
   system::lower_thread_priority();
-  const std::string base_url = TRY(base_url_of(call.settings, call.settings.server.listen));
+  const std::string base_url = TRY(base_url_of(call.settings));
   const auto core = TRY(Core::open(call.settings, call.log));
   const auto links = TRY(Links::open(*core, base_url));
   Transfers transfers{*links};

@@ -15,7 +15,7 @@ namespace {
 
 Result<void> check_health(const Invocation& call) {
   http::Endpoint listener = call.settings.server.listen;
-  if (listener.is_wildcard()) listener.host = listener.host == "::" ? "::1" : "127.0.0.1";
+  if (listener.is_wildcard()) listener.host = "127.0.0.1";
   const std::string url =
       "http://" + listener.to_string() + (call.has("--alive") ? "/healthz" : "/readyz");
   const outbound::Request request{.url = url, .timeout = std::chrono::seconds(4), .direct = true};
@@ -69,7 +69,7 @@ Result<void> keep_watch(telemetry::Canary& canary, const Settings::Canary& setti
 Result<void> run_canary(const Invocation& call) {
   const Settings::Canary& settings = call.settings.canary;
   std::string url = settings.url;
-  if (url.empty()) url = TRY(base_url_of(call.settings, call.settings.server.listen));
+  if (url.empty()) url = TRY(base_url_of(call.settings));
   crypto::SodiumRandom random;
   telemetry::Canary canary({url, settings.key, settings.target + "/tinyhop-canary/",
                             settings.patience + call.settings.visits.flush_interval},

@@ -27,6 +27,8 @@ http::ServerOptions server_options(const Settings& settings, const http::Trusted
   http::ServerOptions options{
       .threads = server.threads,
       .max_connections = server.max_connections,
+      .max_encrypted_connections = settings.tls.max_connections,
+      .max_handshakes = 1024 * server.threads,
       .max_sockets = sockets_within(open_files, settings),
       .max_body_size = server.max_body_size,
       .request_timeout = server.request_timeout,
@@ -41,6 +43,33 @@ http::ServerOptions server_options(const Settings& settings, const http::Trusted
   return options;
 }
 
+struct Listeners {
+  static Result<Listeners> bind(http::Server& server, const Settings& settings) {
+    Listeners bound{TRY(server.bind(settings.server.listen).in("server.listen")),
+                    TRY(server.bind(settings.server.admin_listen).in("server.admin_listen"))};
+    if (settings.tls.listen) bound.tls = TRY(server.bind(*settings.tls.listen).in("tls.listen"));
+    return bound;
+  }
+
+  void attach(http::Server& server, Service& service) const {
+    server.attach(plain, tls ? service.plain_handler() : service.public_handler());
+    server.attach(admin, service.admin_handler());
+    if (tls) server.attach(*tls, service.public_handler(), service.tls_transports());
+  }
+
+  void announce(const std::string& base_url, Log& log) const {
+    if (tls) log.info("serving https", {{"tls", "https://" + tls->endpoint.to_string()}});
+    log.info("listening", {{"public", "http://" + plain.endpoint.to_string()},
+                           {"admin", "http://" + admin.endpoint.to_string()},
+                           {"base_url", base_url},
+                           {"version", version()}});
+  }
+
+  http::Server::Listener plain;
+  http::Server::Listener admin;
+  std::optional<http::Server::Listener> tls{};
+};
+
 Result<void> serve(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
   Log& log = invocation.log;
@@ -51,9 +80,10 @@ Result<void> serve(const Invocation& invocation) {
       http::TrustedProxies::parse(settings.server.trusted_proxies).in("server.trusted_proxies"));
   auto otlp = TRY(otlp_options_of(settings));
   http::Server server(server_options(settings, proxies, log), log);
-  const auto front = TRY(server.bind(settings.server.listen).in("server.listen"));
-  const auto admin = TRY(server.bind(settings.server.admin_listen).in("server.admin_listen"));
-  const std::string base_url = TRY(base_url_of(settings, front.endpoint));
+  const Listeners listeners = TRY(Listeners::bind(server, settings));
+  const std::string base_url =
+      TRY(base_url_of(settings, listeners.tls.value_or(listeners.plain).endpoint));
+  TRY(check_tls(settings, base_url));
 
   const auto core = TRY(Core::open_to_serve(settings, log));
   const auto redis = TRY(Redis::open(*core));
@@ -61,20 +91,21 @@ Result<void> serve(const Invocation& invocation) {
   const auto links = TRY(Links::open(*core, base_url));
   if (!links->former_key.empty()) TRY(links->domain_admin.check_as_default(links->former_key));
   const auto setup_link = TRY(links->accounts->setup().link(base_url));
+  const auto certificates = TRY(Certificates::open(*links));
+  const auto backups = TRY(Backups::open(*core));
   const auto visits = TRY(Visits::open(*core));
   SchemaWatch schema_watch(*core);
   db::LockLimits lock_limits;
   {
-    Service service(*links, *visits, std::move(proxies), server, admin.endpoint, std::move(otlp));
-    server.attach(front, service.public_handler());
-    server.attach(admin, service.admin_handler());
+    Service service({*links, *visits, *certificates, backups.get()}, std::move(proxies), server,
+                    listeners.admin.endpoint, std::move(otlp));
+    listeners.attach(server, service);
+    TRY(certificates->start());
+    if (backups) backups->start();
     visits->start();
     server.start();
     if (setup_link) log.warn("open this link to create the first admin", {{"url", *setup_link}});
-    log.info("listening", {{"public", "http://" + front.endpoint.to_string()},
-                           {"admin", "http://" + admin.endpoint.to_string()},
-                           {"base_url", base_url},
-                           {"version", version()}});
+    listeners.announce(base_url, log);
     stop_signals.wait();
     log.info("stopping");
     // The last tenth of the time is for ending once the waits have.
@@ -95,7 +126,13 @@ Result<void> serve(const Invocation& invocation) {
 }  // namespace
 
 Commands serve_commands() {
-  return {{"serve", "Serve redirects and the API until SIGTERM", {}, serve}};
+  return {{"serve",
+           "Serve redirects and the API until SIGTERM",
+           {{.name = "--https",
+             .help = "Serve this name on ports 80 and 443, and get its certificate",
+             .value_name = "NAME",
+             .setting = "server.https"}},
+           serve}};
 }
 
 }  // namespace tinyhop::app

@@ -67,14 +67,14 @@ Result<void> set_user_password(Accounts& accounts, const Invocation& call) {
   if (call.has(password_flag.name)) {
     return accounts.account_admin().set_password(actor, call.text("NAME"), TRY(read_password()));
   }
-  const std::string base_url = TRY(base_url_of(call.settings, call.settings.server.listen));
+  const std::string base_url = TRY(base_url_of(call.settings));
   const auto reset = TRY(accounts.tickets().offer_reset(actor, call.text("NAME")));
   fmt::print("{}\n", reset.link(base_url));
   return {};
 }
 
 Result<void> invite_user(Accounts& accounts, const Invocation& call) {
-  const std::string base_url = TRY(base_url_of(call.settings, call.settings.server.listen));
+  const std::string base_url = TRY(base_url_of(call.settings));
   const auto invitation =
       TRY(accounts.tickets().invite(Actor::command_line(), call.has("--admin")));
   fmt::print("{}\n", invitation.link(base_url));

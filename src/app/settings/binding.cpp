@@ -58,6 +58,13 @@ std::string from_to(std::string_view noun, std::string_view least, std::string_v
   return std::string(noun).append(" from ").append(least).append(" to ").append(most);
 }
 
+constexpr const char* an_endpoint = "an IP address and a port, such as 127.0.0.1:8080 or [::]:8080";
+
+std::optional<http::Endpoint> read_endpoint(std::string_view text) {
+  auto parsed = http::Endpoint::parse(text);
+  return parsed ? std::optional(*std::move(parsed)) : std::nullopt;
+}
+
 // `read` gives an optional from which the member can be made. Its refusal leaves the text out,
 // as it may be a secret.
 template <class T>
@@ -109,12 +116,15 @@ Binding thread_count(std::size_t& member) {
 }
 
 Binding endpoint(http::Endpoint& member) {
-  const auto read = [](std::string_view text) {
-    auto parsed = http::Endpoint::parse(text);
-    return parsed ? std::optional(*std::move(parsed)) : std::nullopt;
+  return bind_member(member, an_endpoint, read_endpoint, std::mem_fn(&http::Endpoint::to_string));
+}
+
+Binding endpoint(std::optional<http::Endpoint>& member) {
+  const auto show = [](const std::optional<http::Endpoint>& set) {
+    return set ? set->to_string() : "none";
   };
-  return bind_member(member, "an IP address and a port, such as 127.0.0.1:8080 or [::]:8080", read,
-                     std::mem_fn(&http::Endpoint::to_string));
+  return or_word(bind_member(member, an_endpoint, read_endpoint, show), "none",
+                 [&member] { member.reset(); });
 }
 
 Binding log_level(LogLevel& member) {

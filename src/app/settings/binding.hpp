@@ -37,6 +37,7 @@ Binding flag(bool& member);
 Binding count(std::size_t& member, std::size_t least, std::size_t most = 1'000'000'000);
 Binding thread_count(std::size_t& member);
 Binding endpoint(http::Endpoint& member);
+Binding endpoint(std::optional<http::Endpoint>& member);
 Binding log_level(LogLevel& member);
 Binding choice(std::string& member, const List& choices);
 Binding text(std::string& member, Format format);

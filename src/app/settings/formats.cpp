@@ -51,6 +51,29 @@ Text read_base_url(std::string_view text) {
   return keep_if(is_origin(origin) && plain_path, origin + std::string(path));
 }
 
+// People paste an address as often as they type a name.
+Text read_https_host(std::string_view text) {
+  constexpr std::string_view scheme = "https://";
+  std::string host = ascii::lower(text);
+  if (host.starts_with(scheme)) host.erase(0, scheme.size());
+  if (host.ends_with('/')) host.pop_back();
+  if (host.ends_with(":443")) host.resize(host.rfind(':'));
+  return keep_if(text.empty() || is_origin(std::string(scheme) + host), host);
+}
+
+Text read_backup_url(std::string_view text) {
+  while (text.ends_with('/')) text.remove_suffix(1);
+  if (text.starts_with("file:")) {
+    const std::string_view path = text.substr(text.find(':') + 1);
+    return keep_if(!path.empty() && (!path.starts_with("//") || path.starts_with("///")), text);
+  }
+  if (!text.starts_with("s3://")) return keep_if(text.empty(), text);
+  const std::string_view place = text.substr(text.find("//") + 2);
+  return keep_if(is_made_of(place, "/-._") && !place.starts_with('/') && !place.contains("//") &&
+                     !place.contains("/."),
+                 text);
+}
+
 bool is_postgres_url(std::string_view text) {
   return text.starts_with("postgresql://") || text.starts_with("postgres://");
 }
@@ -95,14 +118,27 @@ Text read_scheme(std::string_view text) {
 
 }  // namespace
 
+const Format access_key{"letters, digits and punctuation", [](std::string_view text) {
+                          return keep_if(is_made_of(text, "-_.+=@$:"), text);
+                        }};
 const Format any_text{"text", [](std::string_view text) { return Text(text); }};
+const Format backup_url{"file:PATH, or s3://BUCKET/PREFIX in letters, digits and - . _ /",
+                        read_backup_url};
 const Format base_url{"an http or https URL in ASCII, with no user, query or fragment",
                       read_base_url};
 const Format database_url{"sqlite:PATH or a postgresql:// URL", read_database_url};
+const Format email_address{
+    "an e-mail address", [](std::string_view text) {
+      return keep_if(text.empty() || (text.contains('@') && is_made_of(text, "@.-_+'")), text);
+    }};
 const Format file_path{"a path", [](std::string_view text) { return Text(text); }};
 const Format header_name{"the name of an HTTP header", [](std::string_view text) {
                            return keep_if(is_made_of(text, "-_"), text);
                          }};
+const Format https_host{"a host name in ASCII, such as s.example", read_https_host};
+const Format https_url{"an https URL", [](std::string_view text) {
+                         return keep_if(text.starts_with("https://"), text);
+                       }};
 const Format postgres_url{"a postgresql:// URL", read_postgres_url};
 const Format redis_url{
     "redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]; rediss:// is not supported, so reach TLS "
@@ -110,10 +146,14 @@ const Format redis_url{
     [](std::string_view text) {
       return keep_if(text.empty() || redis::Address::parse(text), text);
     }};
+const Format region{"a name such as eu-central-1", [](std::string_view text) {
+                      return keep_if(!text.empty() && is_made_of(text, "-_"), text);
+                    }};
 const Format secret_key{"text of at least 16 characters", [](std::string_view text) {
                           return keep_if(text.empty() || text.size() >= 16, text);
                         }};
 
+const Format file_paths{"paths", file_path.read};
 const Format host_names{"host names, such as example.org", read_host_name};
 const Format networks{"addresses or CIDR ranges, such as 10.0.0.0/8", read_network};
 const Format origins{"origins, such as https://app.example, or *", read_origin};

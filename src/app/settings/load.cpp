@@ -3,14 +3,15 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
-#include <fstream>
+#include <map>
 #include <numeric>
 #include <system_error>
 
+#include "app/settings/combinations.hpp"
 #include "app/settings/table.hpp"
 #include "domain/base/ascii.hpp"
+#include "infra/system/small_file.hpp"
 
 namespace tinyhop::app {
 namespace {
@@ -18,7 +19,6 @@ namespace {
 using setting::Row;
 using Rows = std::vector<Row>;
 
-constexpr std::size_t max_settings_file_size = std::size_t{1024} * 1024;
 constexpr std::string_view variable_prefix = "TINYHOP_";
 constexpr std::string_view file_suffix = "_FILE";
 
@@ -26,7 +26,8 @@ Error bad_setting(std::string_view name, std::string_view origin, const std::str
   return {Fault::invalid, detail + " (from " + std::string(origin) + ")", std::string(name)};
 }
 
-Result<void> assign(const Row& row, std::string_view text, std::string_view origin) {
+Result<void> assign(Row& row, std::string_view text, std::string_view origin) {
+  row.is_given = true;
   const auto result = row.value.set(text);
   if (!result) return bad_setting(row.key, origin, result.error().detail);
   return {};
@@ -58,13 +59,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 // The row called `name`, where `spell` says how the source writes a key.
-Result<const Row*> find_row(const Rows& rows, std::string_view name,
-                            std::string (*spell)(std::string_view), std::string_view origin) {
+Result<Row*> find_row(Rows& rows, std::string_view name, std::string (*spell)(std::string_view),
+                      std::string_view origin) {
   const auto distance = [&](const Row& row) -> std::size_t {
     const bool lacks_section = name == spell(row.key.substr(row.key.find('.') + 1));
     return lacks_section ? 1 : edit_distance(name, spell(row.key));
   };
-  const Row& nearest = *std::ranges::min_element(rows, {}, distance);
+  Row& nearest = *std::ranges::min_element(rows, {}, distance);
   if (distance(nearest) == 0) return &nearest;
 
   Error error = bad_setting(name, origin, "no such setting");
@@ -72,17 +73,6 @@ Result<const Row*> find_row(const Rows& rows, std::string_view name,
                       ? "; did you mean " + spell(nearest.key) + "?"
                       : "; `tinyhop config` lists them";
   return error;
-}
-
-Result<std::string> read_settings_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string content(max_settings_file_size + 1, '\0');
-  file.read(content.data(), std::ssize(content));
-  if (file.good()) return Error{Fault::invalid, "the file is larger than 1MB"};
-  if (!file.eof()) {
-    return Error{Fault::invalid, "cannot read the file: " + std::generic_category().message(errno)};
-  }
-  return content.substr(0, file.gcount());
 }
 
 // A TOML value as the other sources would spell it.
@@ -100,17 +90,17 @@ std::optional<std::string> spell_toml(const toml::node& node, const Row& row) {
   return ascii::join(items, ",");
 }
 
-Result<void> apply_toml(const Rows& rows, const std::string& key, const toml::node& node,
+Result<void> apply_toml(Rows& rows, const std::string& key, const toml::node& node,
                         const std::string& path) {
   const auto origin = path + ":" + std::to_string(node.source().begin.line);
-  const Row& row = *TRY(find_row(rows, key, as_key, origin));
+  Row& row = *TRY(find_row(rows, key, as_key, origin));
   const auto text = spell_toml(node, row);
   if (!text) return bad_setting(key, origin, "must be " + row.value.accepts);
   return assign(row, *text, origin);
 }
 
 Result<toml::table> parse_toml(const std::string& path) {
-  const auto content = TRY(read_settings_file(path).in(path));
+  const auto content = TRY(system::read_small_file(path).in(path));
   try {
     return toml::parse(content);
   } catch (const toml::parse_error& error) {
@@ -123,7 +113,7 @@ Result<toml::table> parse_toml(const std::string& path) {
   }
 }
 
-Result<void> apply_file(const Rows& rows, const std::string& path) {
+Result<void> apply_file(Rows& rows, const std::string& path) {
   const auto document = TRY(parse_toml(path));
   for (const auto& [name, section] : document) {
     const std::string section_name(name.str());
@@ -145,14 +135,15 @@ bool is_service_link(std::string_view name, std::string_view value) {
          (name.ends_with("_PORT") && has(value, "://"));
 }
 
-Result<void> apply_environment(const Rows& rows, const std::vector<std::string>& environment) {
+Result<void> apply_environment(Rows& rows, const std::vector<std::string>& environment) {
   for (std::string_view value : environment) {
     const auto name = ascii::take_until(value, '=');
     if (!name.starts_with(variable_prefix) || is_service_link(name, value)) continue;
 
-    const bool in_file = name.ends_with(file_suffix);
+    const auto is_named = [&](const Row& row) { return as_variable(row.key) == name; };
+    const bool in_file = name.ends_with(file_suffix) && std::ranges::none_of(rows, is_named);
     const auto plain_name = name.substr(0, name.size() - (in_file ? file_suffix.size() : 0));
-    const Row& row = *TRY(find_row(rows, plain_name, as_variable, "the environment"));
+    Row& row = *TRY(find_row(rows, plain_name, as_variable, "the environment"));
     if (!in_file) {
       TRY(assign(row, value, name));
       continue;
@@ -162,41 +153,41 @@ Result<void> apply_environment(const Rows& rows, const std::vector<std::string>&
     if (std::ranges::any_of(environment, [&](auto& entry) { return entry.starts_with(rival); })) {
       return bad_setting(row.key, name, as_variable(row.key) + " is set too; keep one of them");
     }
-    const auto content = read_settings_file(std::string(value));
+    const auto content = system::read_small_file(std::string(value));
     if (!content) return bad_setting(row.key, name, content.error().detail);
     TRY(assign(row, ascii::trim(*content), name));
   }
   return {};
 }
 
-Result<void> apply_overrides(const Rows& rows, const std::vector<std::string>& overrides) {
+Result<void> apply_overrides(Rows& rows, const std::vector<std::string>& overrides) {
   for (std::string_view value : overrides) {
     if (!value.contains('=')) {
       return Error{Fault::invalid, "must be followed by section.key=value", "--set"};
     }
     const auto key = ascii::take_until(value, '=');
-    const Row& row = *TRY(find_row(rows, key, as_key, "--set"));
+    Row& row = *TRY(find_row(rows, key, as_key, "--set"));
     TRY(assign(row, value, "--set"));
   }
   return {};
 }
 
-Result<void> check_combination(const Settings& settings) {
-  if (settings.generator.type == "feistel" && settings.generator.key.empty()) {
-    return Error{Fault::invalid, "must be set when generator.type is feistel", "generator.key"};
-  }
-  if (settings.links.recycle_after && settings.generator.type != "pool") {
-    return Error{Fault::invalid, "works only when generator.type is pool", "links.recycle_after"};
-  }
-  if (const auto& database = settings.database; database.url.starts_with("sqlite:")) {
-    const std::string needs = "works only when database.url is a postgresql:// URL";
-    if (!database.admin_url.empty()) return Error{Fault::invalid, needs, "database.admin_url"};
-    if (!database.replicas.empty()) return Error{Fault::invalid, needs, "database.replicas"};
-  }
-  if (settings.links.allowed_schemes.empty()) {
-    return Error{Fault::invalid, "must name at least one scheme", "links.allowed_schemes"};
+// `server.https` stands for those of three settings that are not given.
+Result<void> apply_https(Rows& rows, const std::string& host) {
+  const std::size_t colon = host.find(':', host.rfind(']') + 1);
+  const std::string port = colon == std::string::npos ? ":443" : host.substr(colon);
+  const std::map<std::string_view, std::string> implied{{"server.listen", "[::]:80"},
+                                                        {"tls.listen", "[::]" + port},
+                                                        {"server.base_url", "https://" + host}};
+  for (Row& row : rows) {
+    if (implied.contains(row.key) && !row.is_given)
+      TRY(assign(row, implied.at(row.key), "server.https"));
   }
   return {};
+}
+
+void take_as_defaults(Rows& rows) {
+  for (Row& row : rows) row.is_given = false;
 }
 
 // A file that may be there but cannot be reached must stop the start rather than be skipped.
@@ -209,17 +200,21 @@ bool is_surely_absent(const std::string& path) {
 
 Result<Settings> load_settings(const Sources& sources) {
   Settings settings;
-  const Rows rows = setting::table(settings);
-  for (const Row& row : rows) TRY(assign(row, row.default_text, "the defaults"));
+  Rows rows = setting::table(settings);
+  for (Row& row : rows) TRY(assign(row, row.default_text, "the defaults"));
+  take_as_defaults(rows);
 
   if (!sources.config_file.empty()) {
     TRY(apply_file(rows, sources.config_file));
   } else if (!is_surely_absent(sources.system_file)) {
     TRY(apply_file(rows, sources.system_file));
   }
+  // So that `--https` is enough where a package's file has listeners of its own.
+  if (settings.server.https.empty()) take_as_defaults(rows);
   TRY(apply_environment(rows, sources.environment));
   TRY(apply_overrides(rows, sources.overrides));
-  TRY(check_combination(settings));
+  if (!settings.server.https.empty()) TRY(apply_https(rows, settings.server.https));
+  TRY(check_combinations(settings));
   return settings;
 }
 

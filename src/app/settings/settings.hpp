@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "domain/base/clock.hpp"
@@ -15,6 +16,7 @@ namespace tinyhop::app {
 // table.cpp, which holds its default and its meaning. Empty text stands for "none".
 struct Settings {
   struct Server {
+    std::string https;  // A host, and perhaps a port.
     http::Endpoint listen;
     http::Endpoint admin_listen;
     std::string base_url;  // Without a trailing slash.
@@ -29,6 +31,19 @@ struct Settings {
     Duration shutdown_timeout{};
   } server;
 
+  struct Tls {
+    static constexpr std::string_view lets_encrypt =
+        "https://acme-v02.api.letsencrypt.org/directory";
+
+    std::optional<http::Endpoint> listen;
+    std::vector<std::string> certificate;
+    std::vector<std::string> key;
+    std::string acme_directory;
+    std::string acme_email;
+    std::string acme_ca_file;
+    std::size_t max_connections{};
+  } tls;
+
   struct Database {
     std::string url;
     std::string admin_url;
@@ -37,6 +52,17 @@ struct Settings {
     Duration connect_timeout{};
     Duration statement_timeout{};
   } database;
+
+  struct Backup {
+    std::string url;  // Without a trailing slash.
+    Duration interval{};
+    std::size_t keep{};
+    std::string passphrase;
+    std::string endpoint;
+    std::string region;
+    std::string access_key;
+    std::string secret_key;
+  } backup;
 
   struct Redis {
     std::string url;

@@ -6,10 +6,13 @@ namespace tinyhop::app::setting {
 
 // NOLINTNEXTLINE(readability-function-size): a list, with no logic.
 std::vector<Row> table(Settings& settings) {
-  auto& [server, database, redis, access, generator, links, cache, visits, limits, log, telemetry,
-         canary] = settings;
+  auto& [server, tls, database, backup, redis, access, generator, links, cache, visits, limits, log,
+         telemetry, canary] = settings;
   // clang-format off
   return {
+    {"server.https", "", text(server.https, format::https_host),
+     "Serves this name on ports 80 and 443, with a certificate. It stands for server.listen, "
+     "tls.listen and server.base_url."},
     {"server.listen", "127.0.0.1:8080", endpoint(server.listen),
      "Where redirects and the API are served. Port 0 picks a free port."},
     {"server.admin_listen", "127.0.0.1:8081", endpoint(server.admin_listen),
@@ -36,6 +39,21 @@ std::vector<Row> table(Settings& settings) {
     {"server.shutdown_timeout", "20s", duration(server.shutdown_timeout, "0", "1h"),
      "How long a shutdown waits for the requests in flight."},
 
+    {"tls.listen", "none", endpoint(tls.listen),
+     "Where HTTPS is served. server.listen then serves only links, probes and .well-known."},
+    {"tls.certificate", "", list(tls.certificate, format::file_paths),
+     "PEM files, each a certificate and its chain. Without any, certificates come by ACME."},
+    {"tls.key", "", list(tls.key, format::file_paths),
+     "The PEM files of their keys, in the same order."},
+    {"tls.acme_directory", Settings::Tls::lets_encrypt, text(tls.acme_directory, format::https_url),
+     "The certificate authority. Ordering from it agrees to its terms."},
+    {"tls.acme_email", "", text(tls.acme_email, format::email_address),
+     "The contact that the authority is given."},
+    {"tls.acme_ca_file", "", text(tls.acme_ca_file, format::file_path),
+     "The root that signs a private authority's own HTTPS."},
+    {"tls.max_connections", "10000", count(tls.max_connections, 1, 10'000'000),
+     "How many of server.max_connections may be at tls.listen."},
+
     {"database.url", "sqlite:tinyhop.db", text(database.url, format::database_url),
      "Where links, accounts and visits are kept.", Secret::url_password},
     {"database.admin_url", "", text(database.admin_url, format::postgres_url),
@@ -50,6 +68,24 @@ std::vector<Row> table(Settings& settings) {
      "How long a PostgreSQL host may be silent before it counts as down."},
     {"database.statement_timeout", "10s", duration(database.statement_timeout, "100ms", "1h"),
      "How long PostgreSQL may work on a statement. Migrations have no limit."},
+
+    {"backup.url", "", text(backup.url, format::backup_url),
+     "Where backups of an SQLite database go, on a schedule."},
+    {"backup.interval", "1d", duration(backup.interval, "1s", "1y"),
+     "The time between backups."},
+    {"backup.keep", "14", count(backup.keep, 1, 100'000),
+     "How many backups are kept."},
+    {"backup.passphrase", "", text(backup.passphrase, format::any_text),
+     "Encrypts what goes to backup.url. Keep a copy elsewhere: nothing can be restored without it.",
+     Secret::everything},
+    {"backup.endpoint", "", text(backup.endpoint, format::base_url),
+     "The S3 service, unless it is Amazon's."},
+    {"backup.region", "us-east-1", text(backup.region, format::region),
+     "The bucket's region."},
+    {"backup.access_key", "", text(backup.access_key, format::access_key),
+     "The S3 key's id."},
+    {"backup.secret_key", "", text(backup.secret_key, format::any_text),
+     "The S3 key's secret.", Secret::everything},
 
     {"redis.url", "", text(redis.url, format::redis_url),
      "A Redis 7 for the servers to share: a second cache, the rate limits, and clicks while the "

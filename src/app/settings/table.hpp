@@ -17,6 +17,7 @@ struct Row {
   Binding value;
   std::string_view help;
   Secret secret = Secret::nothing;
+  bool is_given = false;  // By a source, as they are loaded.
 };
 
 // Every setting, bound to its member of `settings`, in the order of the manual.

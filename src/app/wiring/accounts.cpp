@@ -20,6 +20,9 @@ Result<std::unique_ptr<Accounts>> Accounts::open(Core& core) {
   secrets.public_tokens = TRY(core.secrets.secret("public_tokens"));
   secrets.admin_tokens = TRY(admin_token_secret(core));
   secrets.manage_tokens = TRY(core.secrets.secret("manage_tokens"));
+  for (auto& [first_link, secret] : TRY(core.secrets.numbered("manage_tokens."))) {
+    secrets.later_manage_tokens.emplace(LinkId{first_link}, std::move(secret));
+  }
   return std::make_unique<Accounts>(core, secrets);
 }
 
@@ -28,7 +31,7 @@ Accounts::Accounts(Core& core, const Secrets& secrets)
       admin_secret_(secrets.admin_tokens),
       public_signer_(core.hasher, secrets.public_tokens),
       admin_signer_(core.hasher, secrets.admin_tokens),
-      manage_tokens_(core.hasher, secrets.manage_tokens),
+      manage_tokens_(core.hasher, secrets.manage_tokens, secrets.later_manage_tokens),
       tickets_(ticket_repo_, account_repo_, passwords_, core.random, core.hasher, core.clock,
                core.settings.access.invitation_lifetime),
       setup_(setup_repo_, passwords_, core.hasher, core.clock, secrets.admin_tokens) {

@@ -36,6 +36,7 @@ class Accounts {
     std::string public_tokens;
     std::string admin_tokens;
     std::string manage_tokens;
+    account::ManageTokens::Secrets later_manage_tokens;
   };
 
   static Result<std::unique_ptr<Accounts>> open(Core& core);

@@ -7,6 +7,12 @@
 
 namespace tinyhop::app {
 
+std::string counter_of(const Settings::Generator& generator) {
+  if (generator.type == "pool") return "codes.pool." + generator.pool_order;
+  return generator.type == "counter" || generator.type == "feistel" ? "codes." + generator.type
+                                                                    : "";
+}
+
 Result<std::unique_ptr<Keygen>> Keygen::open(Core& core) {
   auto wired = std::make_unique<Keygen>(core);
   wired->generator_ = TRY(wired->make_generator());
@@ -25,7 +31,7 @@ Result<Keygen::Generator> Keygen::make_generator() {
   if (chosen.type == "pool") return make_pool_generator();
   if (chosen.type == "counter" || chosen.type == "feistel") {
     const auto& numbering = chosen.type == "counter" ? ascending() : shuffled(chosen.key);
-    return std::make_unique<keygen::CountingGenerator>(core_.counters, "codes." + chosen.type,
+    return std::make_unique<keygen::CountingGenerator>(core_.counters, counter_of(chosen),
                                                        numbering);
   }
   if (chosen.type == "hash") {
@@ -43,7 +49,8 @@ Result<Keygen::Generator> Keygen::make_pool_generator() {
   const std::string& order = core_.settings.generator.pool_order;
   const auto& numbering =
       order == "ascending" ? ascending() : shuffled(TRY(core_.secrets.secret("code_pool")));
-  auto& filler = filler_.emplace(pool_, core_.counters, "codes.pool." + order, numbering);
+  auto& filler =
+      filler_.emplace(pool_, core_.counters, counter_of(core_.settings.generator), numbering);
   return std::make_unique<keygen::PoolGenerator>(pool_, filler);
 }
 

@@ -12,6 +12,9 @@
 
 namespace tinyhop::app {
 
+// The counter by which that generator numbers its codes. Empty if it does not count.
+std::string counter_of(const Settings::Generator& generator);
+
 // The generator that `generator.type` names.
 class Keygen {
  public:

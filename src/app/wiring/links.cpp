@@ -7,11 +7,14 @@ namespace tinyhop::app {
 
 Result<std::string> base_url_of(const Settings& settings, const http::Endpoint& listening) {
   if (!settings.server.base_url.empty()) return settings.server.base_url;
-  if (!listening.is_wildcard()) return "http://" + listening.to_string();
-  return Error{Fault::invalid,
-               "is required when server.listen is " + settings.server.listen.to_string() +
-                   ", since short URLs need a name that visitors can reach",
-               "server.base_url"};
+  const bool has_tls = settings.tls.listen.has_value();
+  if (!listening.is_wildcard()) return (has_tls ? "https://" : "http://") + listening.to_string();
+  return Error{
+      Fault::invalid,
+      (has_tls ? "is required when tls.listen is " + settings.tls.listen->to_string()
+               : "is required when server.listen is " + settings.server.listen.to_string()) +
+          ", since short URLs need a name that visitors can reach",
+      "server.base_url"};
 }
 
 Result<std::unique_ptr<Links>> Links::open(Core& core, const std::string& base_url) {

@@ -29,8 +29,12 @@
 
 namespace tinyhop::app {
 
-// Where short URLs start: `server.base_url`, or else the address that is listened on.
+// Where short URLs start: `server.base_url`, or else the address that is listened on, which is
+// that of TLS if there is one. A server passes it with the port that it was given.
 Result<std::string> base_url_of(const Settings& settings, const http::Endpoint& listening);
+inline Result<std::string> base_url_of(const Settings& settings) {
+  return base_url_of(settings, settings.tls.listen.value_or(settings.server.listen));
+}
 
 // The link services, with the features that they rest on.
 struct Links {

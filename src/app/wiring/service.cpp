@@ -4,27 +4,30 @@
 #include "infra/db/text_index.hpp"
 #include "infra/http/api/admin/abuse_routes.hpp"
 #include "infra/http/api/admin/domain_routes.hpp"
+#include "infra/http/api/admin/status_routes.hpp"
 #include "infra/http/api/links/creation_routes.hpp"
 #include "infra/http/api/links/link_routes.hpp"
 #include "infra/http/api/service_routes.hpp"
+#include "infra/tls/tls_transport.hpp"
 
 namespace tinyhop::app {
 
-Service::Service(Links& links, Visits& visits, http::TrustedProxies proxies,
-                 const http::Server& server, const http::Endpoint& admin_endpoint,
-                 telemetry::OtlpOptions otlp)
-    : core_(links.core),
-      links_(links),
-      visits_(visits),
+Service::Service(const Features& features, http::TrustedProxies proxies, const http::Server& server,
+                 const http::Endpoint& admin_endpoint, telemetry::OtlpOptions otlp)
+    : core_(features.links.core),
+      links_(features.links),
+      visits_(features.visits),
+      certificates_(features.certificates),
+      backups_(features.backups),
       proxies_(std::move(proxies)),
       admin_address_(admin_endpoint.to_string()),
-      telemetry_(links, visits, std::move(otlp),
+      telemetry_(links_, visits_, std::move(otlp),
                  std::bind_front(&Service::measure, this, std::cref(server))),
-      public_api_(ports_with(links.accounts->public_authenticator(), web_.public_face()),
+      public_api_(ports_with(links_.accounts->public_authenticator(), web_.public_face()),
                   public_routes(), http::Cors(core_.settings.server.cors_origins)),
-      admin_api_(ports_with(links.accounts->admin_authenticator(), web_.admin_face()),
+      admin_api_(ports_with(links_.accounts->admin_authenticator(), web_.admin_face()),
                  admin_routes()),
-      front_({links.resolver, redirector_, guard_page_, *links.limits, proxies_,
+      front_({links_.resolver, redirector_, guard_page_, *links_.limits, proxies_, proxy_watch_,
               web_.public_face().refusals, public_api_, core_.clock, core_.log},
              {.base_path = web_.public_face().site.place().base,
               .lanes = core_.settings.server.threads}) {
@@ -40,10 +43,24 @@ Service::Service(Links& links, Visits& visits, http::TrustedProxies proxies,
                      [this](const auto& /*stop*/) { return links_.abuse->refresh(); });
   jobs_.emplace_back("domains", 1s, core_.log,
                      [this](const auto& /*stop*/) { return links_.domains.refresh(); });
+  jobs_.emplace_back("status", 5s, core_.log, [this](const auto& /*stop*/) -> Result<void> {
+    status_.watch_queues();
+    return {};
+  });
   jobs_.emplace_back("clean-up", 2s, core_.log, std::bind_front(&Service::clean_up, this));
   jobs_.emplace_back("text index", 250ms, core_.log,
                      [index = db::TextIndex(core_.database, core_.clock)](
                          const auto& stop) mutable { return index.catch_up(5s, stop); });
+}
+
+std::unique_ptr<tls::Handshakes> Service::make_handshakes() const {
+  if (certificates_.identities() == nullptr) return nullptr;
+  return std::make_unique<tls::Handshakes>(*certificates_.identities(),
+                                           core_.settings.server.threads, core_.log);
+}
+
+http::TransportFactory Service::tls_transports() {
+  return tls::transports(*handshakes_);
 }
 
 http::Dispatcher::Ports Service::ports_with(account::Authenticator& authenticator,
@@ -76,7 +93,10 @@ http::Routes Service::admin_routes() {
   const std::string& base_url = links_.base_url.url();
   return http::joined({
       http::api::admin_link_routes(links_.service, links_.finder, links_.admin, base_url),
-      http::api::admin_domain_routes(links_.domains, links_.domain_admin, base_url),
+      http::api::admin_domain_routes(links_.domains, links_.domain_admin, certificates_.source(),
+                                     base_url),
+      http::api::status_routes(std::bind_front(&Status::checks, &status_),
+                               backups_ != nullptr ? &backups_->schedule() : nullptr),
       visits_.admin_routes(links_.service, links_.accounts->directory()),
       links_.accounts->admin_routes(*links_.limits, facts(true), base_url),
       transfers_.admin_routes(),
@@ -109,6 +129,13 @@ http::Routes Service::health_routes() {
 
 void Service::measure(const http::Server& server, telemetry::Snapshot& snapshot) {
   server.measure(snapshot);
+  measure_queues(snapshot);
+  certificates_.measure(snapshot);
+  if (backups_ != nullptr) backups_->measure(snapshot);
+}
+
+void Service::measure_queues(telemetry::Snapshot& snapshot) {
+  if (handshakes_) handshakes_->measure(snapshot);
   front_.measure(snapshot);
   guard_page_.measure(snapshot);
   public_api_.measure(snapshot, "public");

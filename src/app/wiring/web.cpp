@@ -7,7 +7,13 @@
 
 namespace tinyhop::app {
 
-Web::Web(Links& links) : links_(links), assets_(embedded::web(), links.core.hasher) {}
+Web::Web(Links& links, certificate::CertificateRepo& certificates)
+    : links_(links), certificates_(certificates), assets_(embedded::web(), links.core.hasher) {}
+
+std::string Web::origin() const {
+  const std::string& url = links_.base_url.url();
+  return url.substr(0, url.find('/', url.find("//") + 2));
+}
 
 http::Routes Web::public_routes() {
   const Core& core = links_.core;
@@ -18,7 +24,8 @@ http::Routes Web::public_routes() {
           {site, form_ids_, links_.creator, core.settings.links.default_lifetime.has_value()}),
       http::pages::preview_routes({site, form_ids_, links_.resolver, links_.guard, links_.domains,
                                    core.targets, links_.report_box(), limits, core.clock}),
-      http::pages::root_file_routes(core.settings.server.root_folder, site.place().base),
+      http::pages::root_file_routes(core.settings.server.root_folder, site.place().base,
+                                    certificates_),
       http::api::qr_routes(links_.service, links_.base_url.url()),
       shared_entries(account::Listener::public_, public_),
   });
@@ -33,14 +40,13 @@ http::Routes Web::admin_routes() {
 Web::Face Web::make_face(account::Listener listener) const {
   const bool is_public = listener == account::Listener::public_;
   const std::string& url = links_.base_url.url();
-  const std::string origin = url.substr(0, url.find('/', url.find("//") + 2));
-  const std::string base = is_public ? url.substr(origin.size()) : "";
+  const std::string base = is_public ? url.substr(origin().size()) : "";
   const http::pages::Site site(embedded::web(), {base, is_public ? "public" : "admin", url},
                                assets_.version());
-  return {
-      site,
-      is_public ? http::SessionCookie::for_public(origin, base) : http::SessionCookie::for_admin(),
-      http::Refusals(http::pages::refusal_pages(site))};
+  return {site,
+          is_public ? http::SessionCookie::for_public(origin(), base)
+                    : http::SessionCookie::for_admin(),
+          http::Refusals(http::pages::refusal_pages(site))};
 }
 
 http::Routes Web::shared_entries(account::Listener listener, const Face& face) {

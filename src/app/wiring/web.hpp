@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/wiring/links.hpp"
+#include "domain/certificate/certificate.hpp"
 #include "infra/http/pages/assets.hpp"
 #include "infra/http/pages/form_ids.hpp"
 #include "infra/http/pages/site.hpp"
@@ -19,7 +20,10 @@ class Web {
     http::Refusals refusals;
   };
 
-  explicit Web(Links& links);
+  Web(Links& links, certificate::CertificateRepo& certificates);
+
+  // That of the base URL.
+  [[nodiscard]] std::string origin() const;
 
   [[nodiscard]] const Face& public_face() const { return public_; }
   [[nodiscard]] const Face& admin_face() const { return admin_; }
@@ -34,6 +38,7 @@ class Web {
   http::Routes shared_entries(account::Listener listener, const Face& face);
 
   Links& links_;
+  certificate::CertificateRepo& certificates_;
   http::pages::Assets assets_;
   http::pages::FormIds form_ids_{links_.core.random, links_.core.hasher};
   Face public_ = make_face(account::Listener::public_);

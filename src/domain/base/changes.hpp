@@ -10,11 +10,12 @@ namespace tinyhop {
 struct Change {
   // The letters are stored in the change feed.
   enum class Topic : char {
-    link = 'l',        // The subject is a LinkKey's text.
-    account = 'a',     // Credentials, rights or memberships.
-    suspension = 's',  // An account was suspended, or no longer is.
-    ban = 'b',         // The subject is a host, or empty for many.
-    domain = 'd',      // One was added, changed or removed.
+    link = 'l',         // The subject is a LinkKey's text.
+    account = 'a',      // Credentials, rights or memberships.
+    suspension = 's',   // An account was suspended, or no longer is.
+    ban = 'b',          // The subject is a host, or empty for many.
+    domain = 'd',       // One was added, changed or removed.
+    certificate = 'c',  // The subject is its name.
     webhook = 'w',
     everything = '*',  // Changes may have been missed.
   };

@@ -27,11 +27,12 @@ class DomainAdmin {
   Result<Domain> edit(const account::Actor& actor, std::string_view name, const DomainPatch& patch);
   Result<void> remove(const account::Actor& actor, std::string_view name);
 
+  [[nodiscard]] Result<Domain> find(std::string_view name) const;
+
   // Fails if making this domain the default has put two links at one address.
   [[nodiscard]] Result<void> check_as_default(std::string_view name) const;
 
  private:
-  [[nodiscard]] Result<Domain> find(std::string_view name) const;
   [[nodiscard]] Result<std::optional<url::Target>> redirect(std::string_view url) const;
   [[nodiscard]] Result<Domain> patched(Domain domain, const DomainPatch& patch) const;
 

@@ -95,6 +95,7 @@ void CachedEntryRepo::on_changes(std::span<const Change> changes) {
       case Change::Topic::link: forget(Key(change.subject)); break;
       case Change::Topic::account:
       case Change::Topic::domain:
+      case Change::Topic::certificate:
       case Change::Topic::webhook: break;
       case Change::Topic::suspension:
       case Change::Topic::ban:

@@ -5,12 +5,12 @@
 #include <array>
 
 #include "domain/base/ascii.hpp"
+#include "infra/system/owned.hpp"
 
 namespace tinyhop::outbound {
 namespace {
 
-template <class T, auto release>
-using Owned = std::unique_ptr<T, std::integral_constant<decltype(release), release>>;
+using system::Owned;
 using HeaderList = Owned<curl_slist, curl_slist_free_all>;
 
 struct Receiver {
@@ -43,10 +43,11 @@ struct Receiver {
   }
 };
 
-Result<HeaderList> list_of(const Headers& headers) {
-  // An empty `Expect` spares a large body the wait for `100 Continue`.
-  HeaderList list(curl_slist_append(nullptr, "Expect:"));
-  for (const auto& [name, value] : headers) {
+Result<HeaderList> list_of(const Request& request) {
+  // An empty `Expect` spares a large body the wait for `100 Continue`. Before version 8.3, libcurl
+  // would sign that header though it sends none.
+  HeaderList list(curl_slist_append(nullptr, request.aws ? "Accept: */*" : "Expect:"));
+  for (const auto& [name, value] : request.headers) {
     const std::string line = std::string(name).append(": ").append(value);
     if (line.find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos) {
       return Error{Fault::invalid, "a header cannot hold a line break or a NUL"};
@@ -62,8 +63,18 @@ void describe(CURL* easy, const Request& request) {
   curl_easy_setopt(easy, CURLOPT_USERAGENT, "tinyhop");
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
+  // However long it may take, it fails once there has been silence for a minute.
+  curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, 60L);
+  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
+  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, 60L);
   curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);  // Or a stuck name lookup outlasts the time-out.
   if (request.direct) curl_easy_setopt(easy, CURLOPT_NOPROXY, "*");
+  if (!request.ca_file.empty()) curl_easy_setopt(easy, CURLOPT_CAINFO, request.ca_file.c_str());
+  if (const auto& aws = request.aws) {
+    curl_easy_setopt(easy, CURLOPT_AWS_SIGV4, ("aws:amz:" + aws->region + ":s3").c_str());
+    curl_easy_setopt(easy, CURLOPT_USERNAME, aws->access_key.c_str());
+    curl_easy_setopt(easy, CURLOPT_PASSWORD, aws->secret_key.c_str());
+  }
   curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request.method.c_str());
   if (request.method == "HEAD") curl_easy_setopt(easy, CURLOPT_NOBODY, 1L);
   if (request.method == "POST" || !request.body.empty()) {
@@ -106,7 +117,7 @@ HttpClient::HttpClient() = default;
 HttpClient::~HttpClient() = default;
 
 Result<Reply> HttpClient::send(const Request& request, const std::stop_token& stop) {
-  const HeaderList headers = TRY(list_of(request.headers));
+  const HeaderList headers = TRY(list_of(request));
   if (!session_) session_ = std::make_unique<Session>();
   CURL* easy = session_->easy.get();
   Receiver receiver{request.max_reply};

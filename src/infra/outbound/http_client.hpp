@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -14,6 +15,13 @@ namespace tinyhop::outbound {
 
 using Headers = std::vector<std::pair<std::string, std::string>>;
 
+// For Signature Version 4, as S3 takes it.
+struct AwsCredentials {
+  std::string region;
+  std::string access_key;
+  std::string secret_key;
+};
+
 struct Request {
   std::string method = "GET";
   std::string url;  // http or https.
@@ -22,6 +30,8 @@ struct Request {
   Duration timeout = std::chrono::seconds(10);  // From the name's lookup to the last byte.
   std::size_t max_reply = 1 << 20;              // Headers and body together.
   bool direct = false;                          // Ignores `https_proxy` and its kin.
+  std::string ca_file{};                        // Trusted in place of the system's file.
+  std::optional<AwsCredentials> aws{};
 };
 
 struct Reply {

@@ -14,4 +14,10 @@ using FileFiller = std::function<Result<void>(const std::filesystem::path& draft
 // name, before or after.
 Result<void> write_new_file(const std::filesystem::path& path, const FileFiller& fill);
 
+// Within one folder, and synced. Fails with `conflict` if anything has the new name.
+Result<void> rename_to_new(const std::filesystem::path& from, const std::filesystem::path& to);
+
+// Those that a crash has left, and that nothing has written to for a day.
+void remove_old_drafts(const std::filesystem::path& folder);
+
 }  // namespace tinyhop::system

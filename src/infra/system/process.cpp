@@ -25,11 +25,19 @@ void StopSignals::send() {
   kill(getpid(), SIGTERM);
 }
 
-bool StopSignals::arrived() const {
-  sigset_t pending{};
-  sigpending(&pending);
-  sigandset(&pending, &pending, &signals_);
-  return sigisemptyset(&pending) == 0;
+bool StopSignals::wait_for(std::chrono::milliseconds time) const {
+  const timespec patience{time.count() / 1000, time.count() % 1000 * 1'000'000};
+  return sigtimedwait(&signals_, nullptr, &patience) > 0;
+}
+
+StopOnSignal::StopOnSignal() {
+  using namespace std::chrono_literals;
+  if (signals_.wait_for(0ms)) source_.request_stop();
+  watch_ = std::jthread([this](const std::stop_token& ending) {
+    while (!ending.stop_requested()) {
+      if (signals_.wait_for(20ms)) source_.request_stop();
+    }
+  });
 }
 
 std::size_t raise_open_file_limit() {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <csignal>
 #include <cstddef>
+#include <stop_token>
+#include <thread>
 
 namespace tinyhop::system {
 
@@ -16,11 +19,24 @@ class StopSignals {
   // As if SIGTERM had been sent. Safe from any thread.
   static void send();
 
-  // For work that looks now and then instead of waiting.
-  [[nodiscard]] bool arrived() const;
+  // Whether one has arrived, or does within that time.
+  [[nodiscard]] bool wait_for(std::chrono::milliseconds time) const;
 
  private:
   sigset_t signals_{};
+};
+
+// For a command's own work: turns those signals into a request to stop. Make it before any thread.
+class StopOnSignal {
+ public:
+  StopOnSignal();
+
+  [[nodiscard]] std::stop_token token() const { return source_.get_token(); }
+
+ private:
+  StopSignals signals_;
+  std::stop_source source_;
+  std::jthread watch_;
 };
 
 // The usual limit of 1,024 open files is far below what a server needs, and may be raised freely.

@@ -8,7 +8,10 @@ namespace tinyhop::account {
 
 std::string ManageTokens::issue(LinkId link) const {
   const std::string id = std::to_string(std::to_underlying(link));
-  return std::string(prefix) + id + '_' + hasher_.hmac(secret_, id).hex().substr(0, 40);
+  const auto next = later_secrets_.upper_bound(link);
+  const std::string& secret =
+      next == later_secrets_.begin() ? first_secret_ : std::prev(next)->second;
+  return std::string(prefix) + id + '_' + hasher_.hmac(secret, id).hex().substr(0, 40);
 }
 
 std::optional<LinkId> ManageTokens::verify(std::string_view token) const {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <string>
 
+#include "infra/db/sqlite/backup_mark.hpp"
+
 namespace tinyhop::db::sqlite {
 
 // SQLite cuts the file to that limit when it starts the log anew, so a longer file is a longer log.
@@ -19,7 +21,7 @@ void LogTrimmer::trim_if_due() {
   const std::int64_t limit = file_.needs_room ? 0 : limit_for(size);
   if (size <= limit) return;
   const Steady::time_point start = Steady::now();
-  const bool waits = size > size_to_wait_at_;
+  const bool waits = size > size_to_wait_at_ && !BackupMark::is_set(handle_);
   if (!waits && start < next_try_) return;
 
   bool has_met_readers = false;

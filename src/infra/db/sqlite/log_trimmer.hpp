@@ -12,8 +12,8 @@ namespace tinyhop::db::sqlite {
 // reads that overlap it never sees the log unused, and the log grows without end. This one holds
 // writes back until the reads that use the log have ended. New reads do not wait.
 //
-// A read that outlasts the wait, such as a backup, leaves the log to grow. Writes then wait again
-// only each time it has doubled, and it is emptied soon after that read ends.
+// A read that outlasts the wait leaves the log to grow. Writes then wait again only each time it
+// has doubled, and it is emptied soon after that read ends. For a backup they do not wait at all.
 class LogTrimmer {
  public:
   // A long log lets one checkpoint write a page once for many commits.

@@ -53,4 +53,9 @@ Result<void> inspect_sqlite(const std::filesystem::path& path) {
                                        "it was left untouched. Restore a backup"};
 }
 
+bool has_damage(const std::filesystem::path& path) {
+  const sqlite::Handle opened(path);
+  return !opened.is_open() || finds_damage(opened.get(), true);
+}
+
 }  // namespace tinyhop::db

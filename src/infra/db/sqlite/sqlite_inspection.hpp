@@ -10,4 +10,7 @@ namespace tinyhop::db {
 // It takes the same short time however large the file, and so reads every page only of a small one.
 Result<void> inspect_sqlite(const std::filesystem::path& path);
 
+// Reads every page.
+bool has_damage(const std::filesystem::path& path);
+
 }  // namespace tinyhop::db

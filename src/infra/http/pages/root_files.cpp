@@ -43,18 +43,29 @@ Result<Response> read_root_file(const std::filesystem::path& folder, const std::
   return reply(200, type_of_root_file(file), std::move(content));
 }
 
+Result<Response> answer_challenge(certificate::CertificateRepo& certificates,
+                                  std::string_view name) {
+  constexpr std::string_view challenges = ".well-known/acme-challenge/";
+  if (!name.starts_with(challenges)) return no_root_file();
+  std::optional<std::string> proof = TRY(certificates.proof_for(name.substr(challenges.size())));
+  if (!proof) return no_root_file();
+  return reply(200, plain_text, *std::move(proof));
+}
+
 }  // namespace
 
-Routes root_file_routes(const std::filesystem::path& folder, const std::string& base_path) {
+Routes root_file_routes(const std::filesystem::path& folder, const std::string& base_path,
+                        certificate::CertificateRepo& certificates) {
   const auto robots = [=](const Call& /*call*/) -> Result<Response> {
     Result<Response> own = read_root_file(folder, "robots.txt");
     if (!own.is(Fault::not_found)) return own;
     return reply(200, plain_text, default_robots_txt(base_path));
   };
-  const auto well_known = [=](const Call& call) -> Result<Response> {
+  const auto well_known = [=, &certificates](const Call& call) -> Result<Response> {
     const std::string name = ".well-known/" + call.captures.at(0);
     if (name.contains("/.")) return no_root_file();  // Parents and hidden files.
-    return read_root_file(folder, name);
+    Result<Response> own = read_root_file(folder, name);
+    return own.is(Fault::not_found) ? answer_challenge(certificates, name) : own;
   };
   return {
       {Method::get, "/robots.txt", Access::open, Lane::page, robots},

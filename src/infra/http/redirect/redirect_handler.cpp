@@ -28,7 +28,9 @@ RedirectHandler::RedirectHandler(const Ports& ports, Options options)
   while (lanes_.size() < options_.lanes) lanes_.emplace_back(shape, lane);
 }
 
-void RedirectHandler::handle(const Request& request, Exchange& exchange) {
+void RedirectHandler::handle(const Request& request, Exchange& exchange,
+                             const HttpsRedirect* to_https) {
+  ports_.proxy_watch.observe(request);
   const std::string_view base = options_.base_path;
   Request inner = request;
   if (request.path.starts_with(base) && request.path.substr(base.size()).starts_with('/')) {
@@ -40,6 +42,12 @@ void RedirectHandler::handle(const Request& request, Exchange& exchange) {
         request, {Fault::not_found, "this service is at " + options_.base_path}));
   }
 
+  const auto pass_on = [&] {
+    if (to_https == nullptr || needs_no_base(inner.path))
+      return ports_.rest.handle(inner, exchange);
+    exchange.name_route("");
+    exchange.send(to_https->answer(request));
+  };
   const std::string_view code = inner.path.substr(1);
   if (code.empty() && (request.method == Method::get || request.method == Method::head)) {
     const domains::Domain* domain = ports_.redirector.domain_of(request);
@@ -48,15 +56,13 @@ void RedirectHandler::handle(const Request& request, Exchange& exchange) {
     }
   }
   const bool is_preview = code.ends_with('+');
-  if (code.empty() || is_preview || url::is_reserved(code)) {
-    return ports_.rest.handle(inner, exchange);
-  }
+  if (code.empty() || is_preview || url::is_reserved(code)) return pass_on();
   switch (request.method) {
     case Method::get:
     case Method::head:
-    case Method::post: return follow(request, code, exchange);
+    case Method::post: return follow(request, code, exchange, to_https);
     case Method::delete_:
-    case Method::options: return ports_.rest.handle(inner, exchange);
+    case Method::options: return pass_on();
     default:
       Response response = problem(405, "a short link takes GET, HEAD, POST, DELETE");
       response.headers.emplace_back("Allow", "GET, HEAD, POST, DELETE");
@@ -77,7 +83,8 @@ void RedirectHandler::measure(telemetry::Snapshot& snapshot) {
   snapshot.add(coalesced, coalesced_.load());
 }
 
-void RedirectHandler::follow(const Request& request, std::string_view code, Exchange& exchange) {
+void RedirectHandler::follow(const Request& request, std::string_view code, Exchange& exchange,
+                             const HttpsRedirect* to_https) {
   const IpAddress client = ports_.proxies.client_of(request);
   if (const auto allowed = ports_.limits.redirect(client); !allowed) {
     return exchange.send(ports_.refusals.of(request, allowed.error()));
@@ -94,13 +101,14 @@ void RedirectHandler::follow(const Request& request, std::string_view code, Exch
   if (!known) {
     auto& lane = lanes_[std::hash<std::string_view>()(code) % lanes_.size()];
     return lane.push(limit::Caller(client),
-                     {exchange.defer(), std::string(code), std::string(typed.domain)});
+                     {exchange.defer(), std::string(code), std::string(typed.domain), to_https});
   }
 
   const Instant now = ports_.clock.now();
   const Overloaded render{
       [&](const redirect::Redirect& to) { exchange.redirect(to.status, to.location); },
       [&](const redirect::Challenge& challenge) {
+        if (to_https != nullptr) return exchange.send(to_https->answer(request));
         ports_.guard_page.receive({exchange.defer(), *known, challenge, now});
       },
       [&](redirect::Refusal refusal) {
@@ -149,6 +157,7 @@ void RedirectHandler::follow_misses(std::span<Miss> misses) {
     const Overloaded render{
         [&](const redirect::Redirect& to) { answer(share(response_for(to))); },
         [&](const redirect::Challenge& challenge) {
+          if (miss.to_https != nullptr) return answer(share(miss.to_https->answer(request)));
           ports_.guard_page.receive({std::move(miss.deferred), *entry, challenge, now});
         },
         [&](redirect::Refusal refusal) {

@@ -8,7 +8,9 @@
 #include "domain/redirect/resolver.hpp"
 #include "infra/http/handler.hpp"
 #include "infra/http/redirect/guard_page.hpp"
+#include "infra/http/redirect/https_redirect.hpp"
 #include "infra/http/redirect/redirector.hpp"
+#include "infra/http/routing/proxy_watch.hpp"
 #include "infra/http/routing/refusals.hpp"
 #include "infra/http/routing/request_queue.hpp"
 #include "infra/http/routing/trusted_proxies.hpp"
@@ -31,6 +33,7 @@ class RedirectHandler final : public Handler {
     GuardPage& guard_page;
     limit::Limits& limits;
     const TrustedProxies& proxies;
+    ProxyWatch& proxy_watch;
     const Refusals& refusals;
     Handler& rest;
     const Clock& clock;
@@ -44,7 +47,13 @@ class RedirectHandler final : public Handler {
 
   RedirectHandler(const Ports& ports, Options options);
 
-  void handle(const Request& request, Exchange& exchange) override;
+  void handle(const Request& request, Exchange& exchange) override {
+    handle(request, exchange, nullptr);
+  }
+
+  // `to_https`, unless it is null, answers in place of `rest` and of a guarded link's page.
+  void handle(const Request& request, Exchange& exchange, const HttpsRedirect* to_https);
+
   [[nodiscard]] Response refusal(int status, std::string_view detail) const override;
 
   void measure(telemetry::Snapshot& snapshot);
@@ -54,9 +63,11 @@ class RedirectHandler final : public Handler {
     Deferred deferred;
     std::string code;
     std::string domain;
+    const HttpsRedirect* to_https;
   };
 
-  void follow(const Request& request, std::string_view code, Exchange& exchange);
+  void follow(const Request& request, std::string_view code, Exchange& exchange,
+              const HttpsRedirect* to_https);
   void observe_and_follow(std::span<Miss> misses);
   void follow_misses(std::span<Miss> misses);
 

@@ -69,18 +69,20 @@ class RequestQueue {
   system::WorkQueue<Job> queue_;
 };
 
+inline constexpr telemetry::Metric queue_refusals{"tinyhop.queue.refused",
+                                                  telemetry::Metric::Kind::counter, "{request}",
+                                                  "Requests that a full queue refused."};
+
 inline void measure_queue(telemetry::Snapshot& snapshot, std::string_view listener,
                           std::string_view name, const system::QueueUsage& usage) {
   using Kind = telemetry::Metric::Kind;
   constexpr telemetry::Metric depth{"tinyhop.queue.depth", Kind::level, "{request}",
                                     "Requests that wait for a worker."};
-  constexpr telemetry::Metric refused{"tinyhop.queue.refused", Kind::counter, "{request}",
-                                      "Requests that a full queue refused."};
   constexpr telemetry::Metric denied{"tinyhop.queue.threads_denied", Kind::counter, "{thread}",
                                      "Workers that the system would not let start."};
   const telemetry::Attributes attributes{{"listener", listener}, {"queue", name}};
   snapshot.add(depth, usage.waiting, attributes);
-  snapshot.add(refused, usage.refused, attributes);
+  snapshot.add(queue_refusals, usage.refused, attributes);
   snapshot.add(denied, usage.threads_denied, attributes);
 }
 

@@ -17,10 +17,11 @@ namespace tinyhop::http {
 // A function that returns false or no value has lost the client.
 class Channel {
  public:
-  Channel(Socket socket, const TransportFactory& make_transport, Poller& poller, Waker waker)
+  Channel(Socket socket, const IpAddress& peer, const TransportFactory& make_transport,
+          Poller& poller, Waker waker)
       : socket_(std::move(socket)),
         watch_(poller, socket_, waker.connection),
-        transport_(make_transport(socket_, waker)),
+        transport_(make_transport(socket_, peer, waker)),
         waker_(waker) {}
 
   // What has arrived, which may be nothing yet.

@@ -23,14 +23,15 @@ constexpr Refusal unanswered{500, "the server failed to answer the request"};
 Connection::Connection(std::uint64_t id, Socket socket, const IpAddress& peer,
                        const ListenerSetup& setup, Workspace& workspace)
     : id_(id),
-      channel_(std::move(socket), setup.make_transport, workspace.poller, {&workspace.wake, id}),
+      channel_(std::move(socket), peer, setup.make_transport, workspace.poller,
+               {&workspace.wake, id}),
       peer_(peer),
       handler_(*setup.handler),
       workspace_(workspace),
       holdings_(workspace, peer, {&workspace.wake, id}) {}
 
 void Connection::start() {
-  if (holdings_.take_seat()) return receive();
+  if (holdings_.take_seat(channel_.is_handshaking())) return receive();
   give_up_seat();
 }
 
@@ -268,6 +269,7 @@ void Connection::settle() {
   }
 
   const Wait wait = current_wait();
+  if (wait != Wait::handshake) holdings_.end_handshake();
   if (std::exchange(wait_, wait) != wait) {
     deadline_ = workspace_.now + patience(wait);
     holdings_.note_wait(wait != Wait::answer);

@@ -17,19 +17,28 @@ class Holdings {
         peer_(peer),
         client_(peer),
         seat_(workspace.shares.connections, waker),
+        encrypted_seat_(workspace.shares.encrypted, waker),
+        handshake_(workspace.shares.handshakes, waker),
         leaving_seat_(workspace.shares.leaving, waker),
         received_(workspace.shares.received_bytes, waker),
         unsent_(workspace.shares.unsent_bytes, waker) {}
 
-  [[nodiscard]] bool take_seat() { return seat_.resize(peer_, 1, workspace_.now); }
+  [[nodiscard]] bool take_seat(bool is_encrypted) {
+    const auto take = [&](Quota::Claim& claim) { return claim.resize(peer_, 1, workspace_.now); };
+    return (!is_encrypted || (take(handshake_) && take(encrypted_seat_))) && take(seat_);
+  }
+
+  void end_handshake() { handshake_.release(); }
+
   [[nodiscard]] bool has_lost_seat() const {
-    return seat_.is_revoked() || leaving_seat_.is_revoked();
+    return seat_.is_revoked() || encrypted_seat_.is_revoked() || handshake_.is_revoked() ||
+           leaving_seat_.is_revoked();
   }
 
   // For one that got no seat or has lost it. False if it cannot even stay to say so.
   [[nodiscard]] bool take_leaving_seat() {
     if (!leaving_seat_.is_revoked()) workspace_.shares.refused_connections.add(workspace_.now);
-    seat_.release();
+    for (Quota::Claim* claim : {&seat_, &encrypted_seat_, &handshake_}) claim->release();
     return leaving_seat_.resize(peer_, 1, workspace_.now);
   }
 
@@ -37,6 +46,7 @@ class Holdings {
   void note_wait(bool is_for_client) {
     const Tick start = is_for_client ? workspace_.now : Tick::max();
     seat_.age_from(start);
+    encrypted_seat_.age_from(start);
     leaving_seat_.age_from(start);
   }
 
@@ -63,6 +73,8 @@ class Holdings {
   limit::Caller peer_;
   limit::Caller client_;
   Quota::Claim seat_;
+  Quota::Claim encrypted_seat_;
+  Quota::Claim handshake_;
   Quota::Claim leaving_seat_;
   Quota::Claim received_;
   Quota::Claim unsent_;

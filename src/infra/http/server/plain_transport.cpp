@@ -44,7 +44,8 @@ class PlainTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> plain_transport(const Socket& socket, Waker /*waker*/) {
+std::unique_ptr<Transport> plain_transport(const Socket& socket, const IpAddress& /*peer*/,
+                                           Waker /*waker*/) {
   return std::make_unique<PlainTransport>(socket.descriptor());
 }
 

@@ -1,6 +1,7 @@
 #include "infra/http/server/server.hpp"
 
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
 #include <sys/socket.h>
 
@@ -31,13 +32,30 @@ IpAddress address_of(const ip::tcp::endpoint& peer) {
 // SO_REUSEADDR lets a restart bind at once. SO_REUSEPORT would let a second server steal traffic.
 ip::tcp::acceptor listen_on(const Endpoint& endpoint, boost::asio::io_context& context) {
   const ip::tcp::endpoint local(ip::make_address(endpoint.host), endpoint.port);
-  ip::tcp::acceptor acceptor(context, local.protocol());
+  ip::tcp::acceptor acceptor(context);
+  boost::system::error_code error;
+  acceptor.open(local.protocol(), error);
+  // `[::]` is every address, also on a machine that has only IPv4.
+  if (endpoint.host == "::") {
+    if (error) return listen_on({"0.0.0.0", endpoint.port}, context);
+    acceptor.set_option(ip::v6_only(false));
+  }
+  if (error) throw boost::system::system_error(error);
   acceptor.set_option(ip::tcp::acceptor::reuse_address(true));
   acceptor.set_option(ip::tcp::no_delay(true));  // Accepted sockets inherit it.
   acceptor.non_blocking(true);
   acceptor.bind(local);
   acceptor.listen(listen_backlog);
   return acceptor;
+}
+
+std::string explain(const boost::system::error_code& error) {
+  if (error == boost::asio::error::address_in_use) {
+    return "the address is already in use; is another server running?";
+  }
+  if (error != boost::asio::error::access_denied) return error.message();
+  return "this user may not use that port; run tinyhop as a service with CAP_NET_BIND_SERVICE, or "
+         "allow it with `sudo sysctl net.ipv4.ip_unprivileged_port_start=80`";
 }
 
 }  // namespace
@@ -62,9 +80,7 @@ class Server::Impl {
     } catch (const boost::system::system_error& error) {
       const bool is_taken = error.code() == boost::asio::error::address_in_use;
       return Error{is_taken ? Fault::conflict : Fault::unavailable,
-                   "cannot listen on " + endpoint.to_string() + ": " +
-                       (is_taken ? "the address is already in use; is another server running?"
-                                 : error.code().message())};
+                   "cannot listen on " + endpoint.to_string() + ": " + explain(error.code())};
     }
   }
 

@@ -31,6 +31,9 @@ struct Endpoint {
 struct ServerOptions {
   std::size_t threads = 1;
   std::size_t max_connections = 50'000;
+  // Each of these takes many times the memory of a plain connection.
+  std::size_t max_encrypted_connections = 10'000;
+  std::size_t max_handshakes = 1024;
   // The descriptors that clients may take. Fewer connections are allowed if this has no room.
   std::size_t max_sockets = std::numeric_limits<std::size_t>::max();
   std::size_t max_header_size = std::size_t{64} * 1024;  // With the request line.

@@ -13,6 +13,8 @@ namespace tinyhop::http {
 struct Shares {
   Shares(const ServerOptions& options, Log& log)
       : connections(options.connections_allowed()),
+        encrypted(options.max_encrypted_connections),
+        handshakes(options.max_handshakes),
         leaving(options.spare_sockets() / 2),
         received_bytes(options.max_buffered_bytes),
         unsent_bytes(options.max_unsent_bytes),
@@ -22,7 +24,7 @@ struct Shares {
 
   void measure(telemetry::Snapshot& snapshot) const {
     constexpr telemetry::Metric open{"http.server.open_connections", telemetry::Metric::Kind::level,
-                                     "{connection}", "Open connections on both listeners."};
+                                     "{connection}", "Open connections on all listeners."};
     snapshot.add(open, connections.used());
     for (const RefusalTally* tally : {&refused_connections, &refused_received, &refused_unsent}) {
       tally->measure(snapshot);
@@ -30,6 +32,8 @@ struct Shares {
   }
 
   Quota connections;
+  Quota encrypted;
+  Quota handshakes;
   Quota leaving;  // Connections past the limit, which stay open to deliver their last response.
   Quota received_bytes;
   Quota unsent_bytes;

@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include "domain/base/ip_address.hpp"
 #include "infra/http/server/socket.hpp"
 #include "infra/http/server/waker.hpp"
 
@@ -47,14 +48,17 @@ class Transport {
   // its stream, once, and is not `done` before that.
   virtual Progress send(std::string_view bytes, bool last) = 0;
 
-  // While it is, the client has only as long as it has for a request.
+  // While it is, the client has only as long as it has for a request. A transport that begins with
+  // a handshake also counts against the limits on encrypted connections.
   [[nodiscard]] virtual bool is_handshaking() const = 0;
 };
 
 // Called on every loop at once, and must not throw. The socket outlives the transport.
-using TransportFactory = std::function<std::unique_ptr<Transport>(const Socket&, Waker)>;
+using TransportFactory =
+    std::function<std::unique_ptr<Transport>(const Socket&, const IpAddress& peer, Waker)>;
 
 // The bytes as they are.
-std::unique_ptr<Transport> plain_transport(const Socket& socket, Waker waker);
+std::unique_ptr<Transport> plain_transport(const Socket& socket, const IpAddress& peer,
+                                           Waker waker);
 
 }  // namespace tinyhop::http

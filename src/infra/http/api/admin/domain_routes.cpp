@@ -20,33 +20,47 @@ Result<domains::DomainPatch> domain_patch_of(const Fields& fields) {
   return patch;
 }
 
-Result<Response> list_domains(const domains::Domains& domains, const std::string& base_url,
-                              const Call& call) {
+Result<Response> list_domains(const domains::Domains& domains, const Call& call, const auto& show) {
   TRY(query_fields(call.request, {}));
   domains::Domains::List list = *domains.all();
   std::ranges::stable_partition(list, &domains::Domain::is_default);
   boost::json::object json;
-  json["domains"] =
-      json::array_of(list, [&](const auto& one) { return json::of_domain(one, base_url); });
+  json["domains"] = json::array_of(list, show);
   return json_reply(std::move(json));
 }
 
 struct DomainHandlers {
+  const domains::Domains& domains;
   domains::DomainAdmin& admin;
+  certificate::Source* certificates;
   std::string base_url;
+
+  [[nodiscard]] boost::json::object show(const domains::Domain& domain) const {
+    return json::of_domain_for_admin(domain, base_url, certificates);
+  }
+
+  Result<Response> list(const Call& call) const {
+    return list_domains(domains, call, std::bind_front(&DomainHandlers::show, this));
+  }
 
   Result<Response> add(const Call& call) const {
     const Fields fields = TRY(body_fields(call.request, {"name", "root_url", "not_found_url"}));
     const std::string name = TRY(fields.required_text("name"));
     const domains::DomainPatch patch = TRY(domain_patch_of(fields));
-    return json_reply(json::of_domain(TRY(admin.add(call.actor, name, patch)), base_url), 201);
+    return json_reply(show(TRY(admin.add(call.actor, name, patch))), 201);
   }
 
   Result<Response> edit(const Call& call) const {
     const Fields fields = TRY(body_fields(call.request, {"root_url", "not_found_url", "version"}));
     const domains::DomainPatch patch = TRY(domain_patch_of(fields));
-    const domains::Domain domain = TRY(admin.edit(call.actor, call.captures.at(0), patch));
-    return json_reply(json::of_domain(domain, base_url));
+    return json_reply(show(TRY(admin.edit(call.actor, call.captures.at(0), patch))));
+  }
+
+  Result<Response> retry_certificate(const Call& call) const {
+    TRY(body_fields(call.request, Fields::Names()));
+    const domains::Domain domain = TRY(admin.find(call.captures.at(0)));
+    TRY(certificate::retry(certificates, call.actor, domain));
+    return json_reply(show(domain), 202);
   }
 
   Result<Response> remove(const Call& call) const {
@@ -58,24 +72,27 @@ struct DomainHandlers {
 }  // namespace
 
 Routes domain_routes(const domains::Domains& domains, const std::string& base_url) {
-  return {{Method::get, "/api/v1/domains", Access::user, Lane::quick,
-           std::bind_front(list_domains, std::cref(domains), base_url)}};
+  const auto list = [&domains, base_url](const Call& call) {
+    return list_domains(domains, call, std::bind_back(json::of_domain, base_url));
+  };
+  return {{Method::get, "/api/v1/domains", Access::user, Lane::quick, list}};
 }
 
 Routes admin_domain_routes(const domains::Domains& domains, domains::DomainAdmin& admin,
-                           const std::string& base_url) {
+                           certificate::Source* certificates, const std::string& base_url) {
   using enum Method;
   const auto on = [&](auto handler) {
-    return std::bind_front(handler, DomainHandlers{admin, base_url});
+    return std::bind_front(handler, DomainHandlers{domains, admin, certificates, base_url});
   };
   constexpr std::string_view all = "/api/v1/admin/domains";
   constexpr std::string_view one = "/api/v1/admin/domains/{name}";
   return {
-      {get, all, Access::admin, Lane::quick,
-       std::bind_front(list_domains, std::cref(domains), base_url)},
+      {get, all, Access::admin, Lane::quick, on(&DomainHandlers::list)},
       {post, all, Access::admin, Lane::quick, on(&DomainHandlers::add)},
       {patch, one, Access::admin, Lane::quick, on(&DomainHandlers::edit)},
       {delete_, one, Access::admin, Lane::quick, on(&DomainHandlers::remove)},
+      {post, "/api/v1/admin/domains/{name}/certificate", Access::admin, Lane::quick,
+       on(&DomainHandlers::retry_certificate)},
   };
 }
 

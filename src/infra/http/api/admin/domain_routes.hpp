@@ -1,5 +1,6 @@
 #pragma once
 
+#include "domain/certificate/source.hpp"
 #include "domain/domains/domain_admin.hpp"
 #include "infra/http/routing/route.hpp"
 
@@ -8,7 +9,8 @@ namespace tinyhop::http::api {
 // The list from which users choose.
 Routes domain_routes(const domains::Domains& domains, const std::string& base_url);
 
+// `certificates` is null if this server has no TLS.
 Routes admin_domain_routes(const domains::Domains& domains, domains::DomainAdmin& admin,
-                           const std::string& base_url);
+                           certificate::Source* certificates, const std::string& base_url);
 
 }  // namespace tinyhop::http::api

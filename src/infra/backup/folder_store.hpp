@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+
+#include "domain/backup/store.hpp"
+
+namespace tinyhop::backup {
+
+// It makes its folder, but not that one's parent, which may be a disk that is not mounted.
+class FolderStore final : public Store {
+ public:
+  explicit FolderStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  Result<std::vector<StoredFile>> list(const std::stop_token& stop) override;
+  Result<void> put(const std::string& name, const ByteSource& content,
+                   const std::stop_token& stop) override;
+  Result<void> get(const StoredFile& file, const ByteSink& sink,
+                   const std::stop_token& stop) override;
+  Result<void> remove(const std::string& name, const std::stop_token& stop) override;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+}  // namespace tinyhop::backup

@@ -1,0 +1,2 @@
+DROP TABLE last_backups;
+DROP TABLE certificates;

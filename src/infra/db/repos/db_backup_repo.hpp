@@ -1,0 +1,23 @@
+#pragma once
+
+#include "domain/backup/schedule.hpp"
+#include "infra/db/database.hpp"
+
+namespace tinyhop::db {
+
+class DbBackupRepo final : public backup::BackupRepo {
+ public:
+  // `place` tells the store from any other.
+  DbBackupRepo(Database& database, std::string place)
+      : database_(database), place_(std::move(place)) {}
+
+  Result<std::optional<backup::LastBackup>> last() override;
+  Result<void> record(const backup::LastBackup& backup, const account::AuditEntry& audit) override;
+  Result<bool> is_database_blank() override;
+
+ private:
+  Database& database_;
+  std::string place_;
+};
+
+}  // namespace tinyhop::db
