@@ -6,6 +6,7 @@
 #include <future>
 #include <thread>
 
+#include "infra/db/sqlite/backup_mark.hpp"
 #include "infra/db/sqlite/log_trimmer.hpp"
 #include "support/store.hpp"
 
@@ -85,6 +86,14 @@ TEST_F(SqliteWaitsTest, ALongReadHoldsWritesUpOnceAndTheLogShrinksAfterIt) {
     must(write("UPDATE filler SET bytes = random()"));
     return log_size() <= longest_log;
   }));
+}
+
+TEST_F(SqliteWaitsTest, NoWriteWaitsForABackup) {
+  const sqlite::Handle backup(driver.location());
+  sqlite3_exec(backup.get(), "BEGIN; SELECT count(*) FROM filler", nullptr, nullptr, nullptr);
+  const sqlite::BackupMark mark(backup);
+  while (log_size() < longest_log + 3 * write_size) add_to_the_log();
+  EXPECT_EQ(instance.log.count("a long read keeps the database's log from being emptied"), 0);
 }
 
 TEST_F(SqliteWaitsTest, WritesInARowShareOneWaitForTheLock) {

@@ -6,6 +6,7 @@ from citus import Citus
 from daemons import Redis
 from firefox import Firefox
 from harness import Tinyhop
+from pebble import Pebble
 from postgres import Postgres
 from web_app import App, add_user
 
@@ -63,6 +64,13 @@ def primary():
 def redis():
     with Redis() as server:
         yield server.start()
+
+
+@pytest.fixture
+def pebble():
+    """Not yet started, so that a test can set how it behaves."""
+    with Pebble() as authority:
+        yield authority
 
 
 @pytest.fixture

@@ -13,6 +13,9 @@ from threading import Barrier
 from client import Client
 from postgres import dump, psql
 
+# In place of the real one, which no test may contact.
+NO_AUTHORITY = "https://127.0.0.1:1/dir"
+
 
 def eventually(condition, timeout=15, pause=0.01):
     """The first true value of `condition()`."""
@@ -69,9 +72,12 @@ class Tinyhop:
 
     def environment(self):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TINYHOP_")}
+        settings = self.settings
+        if any(key.startswith("tls.") or key == "server.https" for key in settings):
+            settings = {"tls.acme_directory": NO_AUTHORITY} | settings
         return inherited | {
             "TINYHOP_" + key.upper().replace(".", "_"): str(value)
-            for key, value in self.settings.items()
+            for key, value in settings.items()
         }
 
     def run(self, *arguments, stdin="", status=0):
@@ -88,21 +94,24 @@ class Tinyhop:
         assert done.returncode == status, done.stderr
         return done
 
-    def start(self, settings=None, prefix=()):
+    def start(self, settings=None, prefix=(), options=()):
         """Starts the server. `public` and `admin` are then clients without credentials."""
         self.settings |= settings or {}
         self.log_file = self.folder / f"{self.name}.log"
         with self.log_file.open("wb") as log:
             self.process = subprocess.Popen(
-                [*prefix, self.binary, "serve"], cwd=self.folder, env=self.environment(), stderr=log
+                [*prefix, self.binary, "serve", *options],
+                cwd=self.folder,
+                env=self.environment(),
+                stderr=log,
             )
         eventually(lambda: self.logged("listening") or self.process.poll() is not None, timeout=60)
         assert self.logged("listening"), self.log_file.read_text()
         [event] = self.logged("listening")
         self.base_url = event["base_url"]
         base_path = "".join("/" + part for part in self.base_url.split("/")[3:])
-        self.public = Client(event["public"], base_path)
         self.admin = Client(event["admin"])
+        self.public = Client(event["public"], base_path)
         return self
 
     def stop(self):

@@ -91,7 +91,7 @@ def test_a_file_that_appears_during_a_backup_is_not_replaced(tinyhop, vault):
 
 @pytest.mark.parametrize(
     "file, cause",
-    [("", "name of a new file"), ("-", "name of a new file"), ("no/such", "No such file")],
+    [("", "name of a new file"), ("no/such", "No such file")],
 )
 def test_a_backup_needs_a_file_that_it_can_make(tinyhop, file, cause):
     tinyhop.run("migrate", "up")

@@ -48,11 +48,14 @@ def test_prometheus_scrapes_and_every_query_of_the_dashboard_finds_data(tinyhop,
         for panel in json.loads((FILES / "dashboard.json").read_text())["panels"]
         for target in panel["targets"]
     ]
-    # The metrics that the alerts read must exist too. This server has no Redis.
+    # The metrics that the alerts read must exist too. This server has no Redis, TLS or backups,
+    # whose own tests read theirs.
     alerted = {
         name for rule in RULES for name in re.findall(r"(?:tinyhop|http_server)_\w+", rule["expr"])
     }
-    queries += alerted - {"tinyhop_redis_up"}
+    queries += [
+        name for name in alerted if not re.match("tinyhop_(redis|certificate|backup)_", name)
+    ]
     assert len(queries) > 25
 
     address = f"127.0.0.1:{free_port()}"

@@ -190,6 +190,27 @@ TEST_F(SettingsTest, RefusesSettingsThatDoNotGoTogether) {
   EXPECT_TRUE(load({.overrides = {"links.recycle_after=1y", "generator.type=pool"}}));
 }
 
+TEST_F(SettingsTest, HttpsStandsForListenersAndABaseUrl) {
+  const auto shown = [](const Settings& settings) {
+    return settings.server.listen.to_string() + ' ' + settings.tls.listen.value().to_string() +
+           ' ' + settings.server.base_url;
+  };
+  EXPECT_EQ(shown(must(set("server.https=https://S.example/"))),
+            "[::]:80 [::]:443 https://s.example");
+  EXPECT_EQ(shown(must(set("server.https=s.example:8443"))),
+            "[::]:80 [::]:8443 https://s.example:8443");
+  EXPECT_EQ(shown(must(from_toml("[server]\nhttps = 's.example'\nlisten = '10.0.0.1:80'"))),
+            "10.0.0.1:80 [::]:443 https://s.example");
+  const std::string packaged = write("image.toml", "[server]\nlisten = '0.0.0.0:8080'");
+  EXPECT_EQ(
+      shown(must(load({packaged, {"TINYHOP_TLS_LISTEN=10.0.0.1:1"}, {"server.https=s.example"}}))),
+      "[::]:80 10.0.0.1:1 https://s.example");
+}
+
+TEST_F(SettingsTest, ASettingThatEndsInFileIsNoFileOfAnother) {
+  EXPECT_EQ(must(from_variable("TINYHOP_TLS_ACME_CA_FILE=root.pem")).tls.acme_ca_file, "root.pem");
+}
+
 TEST_F(SettingsTest, WhatIsShownLoadsBackTheSame) {
   const auto shown = settings_as_toml(
       must(load({.overrides = {"links.retire_after=36h", "visits.geoip_database=a \"b\"\\é",

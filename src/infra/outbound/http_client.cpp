@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 
 #include <array>
+#include <cstdlib>
 
 #include "domain/base/ascii.hpp"
 #include "infra/system/owned.hpp"
@@ -69,7 +70,10 @@ void describe(CURL* easy, const Request& request) {
   curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, 60L);
   curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);  // Or a stuck name lookup outlasts the time-out.
   if (request.direct) curl_easy_setopt(easy, CURLOPT_NOPROXY, "*");
-  if (!request.ca_file.empty()) curl_easy_setopt(easy, CURLOPT_CAINFO, request.ca_file.c_str());
+  // libcurl knows only where the system that built it keeps its roots.
+  const char* roots = std::getenv("SSL_CERT_FILE");  // NOLINT(concurrency-mt-unsafe): none is set.
+  if (!request.ca_file.empty()) roots = request.ca_file.c_str();
+  if (roots != nullptr && *roots != '\0') curl_easy_setopt(easy, CURLOPT_CAINFO, roots);
   if (const auto& aws = request.aws) {
     curl_easy_setopt(easy, CURLOPT_AWS_SIGV4, ("aws:amz:" + aws->region + ":s3").c_str());
     curl_easy_setopt(easy, CURLOPT_USERNAME, aws->access_key.c_str());

@@ -49,6 +49,7 @@ int vacuum_into(const sqlite::Handle& source, const std::filesystem::path& copy,
   constexpr int instructions_between_checks = 1000;
   const int status = execute(source, "SELECT 1 FROM sqlite_schema LIMIT 1");  // Opens the log.
   if (status != SQLITE_OK) return status;
+  if (!watch.may_go_on()) return SQLITE_INTERRUPT;
   const sqlite::BackupMark mark(source);
   sqlite3_progress_handler(
       source.get(), instructions_between_checks,
@@ -82,9 +83,9 @@ Result<void> back_up_sqlite(const std::filesystem::path& source, const std::file
     return Error{Fault::unavailable, "no backup was made, as the -shm file could not be read"};
   }
   if (status == SQLITE_OK) return note_time(copy, now);
-  return Error{Fault::unavailable,
-               "no backup was made of " + source.string() + ": " +
-                   (watch.room() ? sqlite3_errmsg(opened.get()) : watch.room().error().detail)};
+  std::string cause = stop.stop_requested() ? "interrupted" : sqlite3_errmsg(opened.get());
+  if (!watch.room()) cause = watch.room().error().detail;
+  return Error{Fault::unavailable, "no backup was made of " + source.string() + ": " + cause};
 }
 
 std::optional<Instant> time_of_backup(Connection& sql) {
