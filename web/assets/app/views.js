@@ -52,6 +52,7 @@ const forAdmins = [
     ["audit", "Audit log", "list", () => import("./admin/audit.js")],
   ]),
   ...grouped("Service", [
+    ["status", "Status", "pulse", () => import("./admin/status.js")],
     ["domains", "Domains", "globe", () => import("./admin/domains.js")],
     ["webhooks", "Webhooks", "bolt", () => import("./admin/webhooks.js")],
     ["transfer", "Import and export", "upload", () => import("./transfer/view.js")],

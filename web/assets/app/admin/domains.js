@@ -1,6 +1,6 @@
-/** @import { Domain } from "../core/types.js" */
+/** @import { Domain, Visit } from "../core/types.js" */
 import { go, href } from "../core/address.js";
-import { api, path, Problem } from "../core/api.js";
+import { api, path } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { changes, formSaver } from "../core/versions.js";
 import { targetLink } from "../links/target.js";
@@ -8,8 +8,11 @@ import { confirm, formDialog } from "../ui/dialog.js";
 import { field, input, urlInput, verbatim } from "../ui/fields.js";
 import { menuButton } from "../ui/menu.js";
 import { badge, button, page, table } from "../ui/parts.js";
-import { remote } from "../ui/remote.js";
+import { keepFresh, remote } from "../ui/remote.js";
 import { toast } from "../ui/toast.js";
+import { certificateBadge } from "./certificate.js";
+import { setupLabel, showSetup } from "./domain_setup.js";
+import { loadDomain } from "./load_domain.js";
 
 /** @param {Partial<Domain>} domain */
 function redirectFields({ root_url, not_found_url }) {
@@ -29,12 +32,15 @@ const bodyOf = (values) =>
 
 /** @param {() => unknown} done */
 function addDomain(done) {
-  const action = (/** @type {Record<string, string>} */ values) =>
-    api("POST", "/admin/domains", { body: bodyOf(values) }).then(done);
+  /** @param {Record<string, string>} values */
+  async function action(values) {
+    showSetup(await api("POST", "/admin/domains", { body: bodyOf(values) }), done);
+    done();
+  }
   const name = input("name", { ...verbatim, required: true, placeholder: "go.example.com" });
   formDialog(
     { title: "New domain", submit: "Add domain", action },
-    field("Domain", name, { hint: "Its DNS must point at this service." }),
+    field("Domain", name, { hint: "The DNS record to set is shown next." }),
     redirectFields({}),
   );
 }
@@ -47,13 +53,7 @@ const routeOf = (/** @type {string} */ name) => path`/admin/domains/${name}`;
  * @param {() => unknown} done
  */
 async function editDomain(name, done) {
-  async function load() {
-    /** @type {{ domains: Domain[] }} */
-    const { domains } = await api("GET", "/admin/domains");
-    const found = domains.find((each) => each.name === name);
-    if (!found) throw new Problem({ detail: `the domain ${name} has been removed` });
-    return found;
-  }
+  const load = () => loadDomain(name);
   const patch = (/** @type {object} */ body) => api("PATCH", routeOf(name), { body });
   const domain = await load();
   const save = formSaver({ load, patch }, domain);
@@ -78,7 +78,9 @@ function domainMenu(domain, done) {
     submit: "Remove domain",
     action: () => api("DELETE", routeOf(name)).then(done),
   };
+  const setup = setupLabel(domain);
   return menuButton(`Actions for ${name}`, [
+    setup !== "" && { label: setup, icon: "globe", run: () => showSetup(domain, done) },
     { label: "Edit", icon: "edit", run: () => editDomain(name, done) },
     { label: "Show links", icon: "link", run: () => go(href("links", { domain: name })) },
     !is_default && { label: "Remove", icon: "trash", danger: true, run: () => confirm(removal) },
@@ -95,20 +97,33 @@ function redirect(url, isBanned, otherwise) {
   return [targetLink(url), isBanned && badge("Banned", "danger")];
 }
 
-export function view() {
+/**
+ * @param {Domain[]} domains
+ * @param {() => unknown} done
+ */
+function domainTable(domains, done) {
+  /** @type {Parameters<typeof table<Domain>>[1]} */
+  const columns = [
+    [
+      "Domain",
+      ({ name, is_default }) => [h("strong", "", name), is_default && badge("Default", "accent")],
+    ],
+    ["Root", (one) => redirect(one.root_url, one.root_url_banned, "Home page")],
+    ["Not found", (one) => redirect(one.not_found_url, one.not_found_url_banned, "Error page")],
+  ];
+  if (domains.some(({ certificate }) => certificate)) {
+    columns.push(["Certificate", (one) => one.certificate && certificateBadge(one.certificate)]);
+  }
+  return table(domains, [...columns, ["", (domain) => domainMenu(domain, done)]]);
+}
+
+/** @param {Visit} visit */
+export function view({ signal }) {
   /** @type {(found: { domains: Domain[] }) => HTMLElement} */
-  const draw = ({ domains }) =>
-    table(domains, [
-      [
-        "Domain",
-        ({ name, is_default }) => [h("strong", "", name), is_default && badge("Default", "accent")],
-      ],
-      ["Root", (one) => redirect(one.root_url, one.root_url_banned, "Home page")],
-      ["Not found", (one) => redirect(one.not_found_url, one.not_found_url_banned, "Error page")],
-      ["", (domain) => domainMenu(domain, list.reload)],
-    ]);
-  const list = remote((signal) => api("GET", "/admin/domains", { signal }), draw);
+  const draw = ({ domains }) => domainTable(domains, list.reload);
+  const list = remote((latest) => api("GET", "/admin/domains", { signal: latest }), draw);
   list.reload();
+  keepFresh(list, signal);
   const actions = button("New domain", () => addDomain(list.reload), {
     kind: "primary",
     icon: "plus",

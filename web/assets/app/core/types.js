@@ -48,7 +48,14 @@
 /**
  * @typedef {{ name: string, is_default: boolean, base_url: string, root_url: string | null,
  *   root_url_banned: boolean, not_found_url_banned: boolean,
- *   not_found_url: string | null, version: number }} Domain
+ *   not_found_url: string | null, version: number,
+ *   dns_record?: DnsRecord | null, certificate?: Certificate | null }} Domain
+ */
+
+/** @typedef {{ type: "CNAME" | "A" | "AAAA", name: string, value: string }} DnsRecord */
+/**
+ * @typedef {{ status: "pending" | "valid" | "expired" | "failed" | "none", error: string | null,
+ *   expires_at: string | null, next_attempt_at: string | null }} Certificate
  */
 
 /** @typedef {Pick<Link, "code" | "domain">} LinkKey */

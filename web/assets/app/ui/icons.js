@@ -28,6 +28,7 @@ const drawings = {
   more: "M11.4 5a.6.6 0 1 0 0-.1M11.4 12a.6.6 0 1 0 0-.1M11.4 19a.6.6 0 1 0 0-.1",
   pause: "M9 5v14M15 5v14",
   plus: "M12 5v14M5 12h14",
+  pulse: "M3 12h4l3-7 4 14 3-7h4",
   qr: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2M20 14v.1M14 20h.1M20 18v2h-2",
   right: "m10 6 6 6-6 6",
   route: "M4 7h16m-3-3 3 3-3 3M7 7c6 0 1 10 8 10h5m-3-3 3 3-3 3",

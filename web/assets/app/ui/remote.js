@@ -4,8 +4,6 @@ import { fill, h } from "../core/dom.js";
 import { sentence } from "../core/format.js";
 import { button, emptyState } from "./parts.js";
 
-const refreshMs = 5000;
-
 export function skeleton() {
   const bars = [1, 2, 3].map(() => h("div"));
   return h("div", { class: "skeleton", role: "status", "aria-label": "Loading" }, bars);
@@ -91,7 +89,7 @@ export function remote(load, draw, failureTitle) {
  * @param {{ refresh: () => unknown }} content
  * @param {AbortSignal} until
  */
-export function keepFresh(content, until) {
-  const timer = setInterval(() => document.hidden || content.refresh(), refreshMs);
+export function keepFresh(content, until, everyMs = 5000) {
+  const timer = setInterval(() => document.hidden || content.refresh(), everyMs);
   until.addEventListener("abort", () => clearInterval(timer));
 }
