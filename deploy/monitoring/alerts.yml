@@ -60,6 +60,26 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is working without Redis"
 
+      # The hour gives a new domain time for its DNS record. A fleet raises one alert for a domain.
+      - alert: TinyhopCertificateOverdue
+        expr: |
+          min by (domain) (tinyhop_certificate_daysleft and tinyhop_certificate_overdue == 1)
+        for: 1h
+        labels: { service: tinyhop, severity: ticket }
+        annotations:
+          summary: >-
+            {{ $labels.domain }} has
+            {{ if gt $value 0.0 }}{{ printf "%.1f" $value }} days left on its{{ else }}no valid{{ end }}
+            certificate
+
+      # A failed backup is tried again four times within this wait.
+      - alert: TinyhopBackupFailing
+        expr: tinyhop_backup_failing == 1
+        for: 30m
+        labels: { service: tinyhop, severity: ticket }
+        annotations:
+          summary: "{{ $labels.instance }} cannot make or prune its backups"
+
       - alert: TinyhopCanaryFailing
         expr: tinyhop_canary_passing == 0
         for: 3m

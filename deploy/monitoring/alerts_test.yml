@@ -99,6 +99,42 @@ tests:
           - exp_labels: { instance: a, service: tinyhop, severity: ticket }
             exp_annotations: { summary: a is working without Redis }
 
+  - name: certificates that are late or missing, but not a short or a new one
+    interval: 1m
+    input_series:
+      - { series: 'tinyhop_certificate_overdue{domain="late", instance="a"}', values: 1x70 }
+      - { series: 'tinyhop_certificate_daysleft{domain="late", instance="a"}', values: 12.34x70 }
+      - { series: 'tinyhop_certificate_overdue{domain="late", instance="b"}', values: 1x70 }
+      - { series: 'tinyhop_certificate_daysleft{domain="late", instance="b"}', values: 12.34x70 }
+      - { series: 'tinyhop_certificate_overdue{domain="missing"}', values: 1x70 }
+      - { series: 'tinyhop_certificate_daysleft{domain="missing"}', values: 0x70 }
+      - { series: 'tinyhop_certificate_overdue{domain="short"}', values: 0x70 }
+      - { series: 'tinyhop_certificate_daysleft{domain="short"}', values: 4x70 }
+      - { series: 'tinyhop_certificate_overdue{domain="new"}', values: 1x55 0x14 }
+      - { series: 'tinyhop_certificate_daysleft{domain="new"}', values: 0x55 90x14 }
+    alert_rule_test:
+      - { alertname: TinyhopCertificateOverdue, eval_time: 55m }
+      - alertname: TinyhopCertificateOverdue
+        eval_time: 65m
+        exp_alerts:
+          - exp_labels: { domain: late, service: tinyhop, severity: ticket }
+            exp_annotations: { summary: late has 12.3 days left on its certificate }
+          - exp_labels: { domain: missing, service: tinyhop, severity: ticket }
+            exp_annotations: { summary: missing has no valid certificate }
+
+  - name: backups that keep failing, but not one that a retry mends
+    interval: 1m
+    input_series:
+      - { series: 'tinyhop_backup_failing{instance="a"}', values: 0 1x40 }
+      - { series: 'tinyhop_backup_failing{instance="mended"}', values: 0 1x15 0x25 }
+    alert_rule_test:
+      - { alertname: TinyhopBackupFailing, eval_time: 15m }
+      - alertname: TinyhopBackupFailing
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { instance: a, service: tinyhop, severity: ticket }
+            exp_annotations: { summary: a cannot make or prune its backups }
+
   - name: a canary that fails once, then for good, then hangs
     interval: 1m
     input_series:
