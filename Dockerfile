@@ -11,7 +11,8 @@ COPY --from=build /image /
 USER 65532:65532
 WORKDIR /data
 VOLUME /data
-EXPOSE 8080
+# 8080 alone, or 80 and 443 with TINYHOP_SERVER_HTTPS.
+EXPOSE 80 443 8080
 HEALTHCHECK --interval=10s CMD ["/usr/bin/tinyhop", "healthcheck"]
 ENTRYPOINT ["/usr/bin/tinyhop"]
 CMD ["serve"]

@@ -7,10 +7,10 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 cat ../LICENSE
 cat <<EOF
 
-libstdc++.so.6 and libgcc_s.so.1 in /usr/lib/tinyhop are part of GCC, copyright the Free Software
+libstdc++.so.6 and libgcc_s.so.1 in lib/tinyhop are part of GCC, copyright the Free Software
 Foundation, Inc. They are under the GNU General Public License, version 3, with the GCC Runtime
 Library Exception, version 3.1: <https://www.gnu.org/licenses/gcc-exception-3.1.html>. The licence is
-in /usr/share/common-licenses/GPL-3, and their source is at <https://gcc.gnu.org/releases.html>.
+in share/common-licenses/GPL-3, and their source is at <https://gcc.gnu.org/releases.html>.
 EOF
 # Debian's file for Boost is 2 MB long, and its licence asks for no notice beside a binary.
 printf '\nBuilt with Boost, under the Boost Software License 1.0, and with these libraries.\n'

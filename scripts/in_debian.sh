@@ -77,7 +77,7 @@ mkdir -p "$(dirname "$root")"
 exec {lock}>"$root.lock"
 flock "$lock"
 
-bootstrap
+bootstrap </dev/null # The input is the command's.
 copy_network_settings
 install "$micromamba" "$root/usr/local/bin/micromamba"
 # Compared by content, so that exactly the changed files look new to the build that is kept there.

@@ -1,4 +1,4 @@
-# A fleet on one machine: nginx, two instances, PostgreSQL and Redis. See docs/operations.md.
+# A fleet on one machine: nginx, two instances, PostgreSQL and Redis. See docs/install.md.
 name: tinyhop
 
 services:

@@ -2,45 +2,61 @@
 
 import os
 import re
-import shlex
 import subprocess
 import tarfile
 from pathlib import Path
 
 import pytest
 import yaml
-from harness import Tinyhop
+from harness import Tinyhop, eventually
+from https import Authority
+from installed import ROOT, converts_encodings, launcher, output_of, serves_links_and_pages
 
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite]
 
-ROOT = Path(__file__).parents[2]
 RUNTIME = "libgcc_s.so.1", "libstdc++.so.6"
+AS_A_USER = "unshare", "--user", "--map-user=65532", "--map-group=65532"
 
 
-def output_of(*command):
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+def in_own_network(setup, capabilities):
+    """Runs a command as a user with only those capabilities, where there is only loopback."""
+    limits = [f"--{kind}=-all{capabilities}" for kind in ("inh-caps", "ambient-caps")]
+    script = f'ip link set lo up && {setup} && exec "$@"'
+    return [*AS_A_USER, "--keep-caps", "--net", "sh", "-c", script, "sh", "setpriv", *limits]
 
 
-def launcher(folder, *command):
-    """A program that the harness can take for the binary."""
-    script = folder / "launch"
-    script.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, command))} "$@"\n')
-    script.chmod(0o755)
-    return script
+def start_in(network, tinyhop):
+    """Without the harness's clients, which are outside that network."""
+    tinyhop.log_file = tinyhop.folder / "server.log"
+    command = [*network, tinyhop.binary, "serve"]
+    with tinyhop.log_file.open("wb") as log:
+        process = subprocess.Popen(
+            command, cwd=tinyhop.folder, env=tinyhop.environment(), stderr=log
+        )
+    eventually(lambda: tinyhop.logged("listening") or process.poll() is not None, timeout=60)
+    tinyhop.process = process if process.poll() is None else None
+    return tinyhop.log_file.read_text()
 
 
-def serves_links_and_pages(server):
-    ana = server.user("ana")
-    ana.shorten("https://bücher.example/", code="books")
-    assert ana.visit("books").location == "https://xn--bcher-kva.example/"
-    for zone in "Asia/Kathmandu", "Asia/Calcutta", "Europe/Kiev":
-        ana.get("/api/v1/links/books/stats", params={"tz": zone}).expect(200)
-    home = server.public.send("GET", "/", headers={"Accept": "text/html"})
-    assets = re.findall(r'(?:href|src)="(/_/[^"]+\.(?:css|js)[^"]*)"', home.body.decode())
-    assert home.status == 200 and assets
-    assert {server.public.send("GET", asset).status for asset in assets} == {200}
-    server.settings["server.listen"] = server.public.origin.removeprefix("http://")
-    server.run("healthcheck")
+def with_certificate(tinyhop, folder, seen_as):
+    """Leaves the listeners to the package's settings, and returns the root to trust."""
+    authority = Authority(folder)
+    chain, key = authority.issue("s.example")
+    tinyhop.settings = {"tls.certificate": seen_as / chain.name, "tls.key": seen_as / key.name}
+    return authority.root
+
+
+def serves_ports_80_and_443(server, root, capabilities):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    assert f"CapEff:\t{capabilities:016x}" in status
+    inside = "nsenter", f"-t{server.process.pid}", "--user", "--net", "--preserve-credentials"
+    assert output_of(*inside, "id", "--user") == "65532\n"
+    made = server.run("shorten", "https://example.com/", "--code", "hello").stdout
+    assert made == "https://s.example/hello\n"
+    curl = "curl", "-fsS", "--noproxy", "*", "--connect-to", "::127.0.0.1:", "--cacert", root
+    for url in "http://s.example/hello", "https://s.example/hello":
+        assert output_of(*inside, *curl, "-w", "%{redirect_url}", url) == "https://example.com/"
+    return inside
 
 
 def credits_header_only_libraries(root):
@@ -80,9 +96,28 @@ def test_cmake_install(binary, tmp_path):
         assert {"serve"} < documented == offered
 
 
-def test_the_debian_package(binary, tmp_path):
-    output_of(ROOT / "scripts/package_deb.sh", binary.parent, tmp_path)
-    [package] = tmp_path.glob("tinyhop_*.deb")
+@pytest.fixture(scope="module")
+def package(binary, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    output_of(ROOT / "scripts/package_deb.sh", binary.parent, folder)
+    [made] = folder.glob("tinyhop_*.deb")
+    return made
+
+
+@pytest.fixture(scope="module")
+def image(binary, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("image")
+    output_of(ROOT / "scripts/package_image.sh", binary.parent, folder)
+    return folder / "tinyhop-rootfs.tar.gz"
+
+
+def unpack(image, root):
+    root.mkdir()
+    output_of("tar", "--extract", "--no-same-owner", "--file", image, "--directory", root)
+    return root
+
+
+def test_the_debian_package(package, tmp_path):
     depends = output_of("dpkg-deb", "--field", package, "Depends")
     assert "libsqlite3-0" in depends and "libstdc++" not in depends
     root = tmp_path / "root"
@@ -106,28 +141,57 @@ def test_the_debian_package(binary, tmp_path):
             proxy.get("/api/v1/resolve/books").expect(200)
 
 
-def test_the_images_file_system(binary, tmp_path):
-    output_of(ROOT / "scripts/package_image.sh", binary.parent, tmp_path)
-    archive, root = tmp_path / "tinyhop-rootfs.tar.gz", tmp_path / "root"
-    assert archive.stat().st_size <= 16_000_000
-    with tarfile.open(archive) as files:
+def test_the_debian_package_serves_https_from_one_setting(package, tmp_path):
+    root = tmp_path / "root"
+    output_of("dpkg-deb", "--extract", package, root)
+    settings = root / "etc/tinyhop/tinyhop.toml"
+    settings.write_text(settings.read_text().replace("# https = ", "https = "))
+    unit = (root / "lib/systemd/system/tinyhop.service").read_text()
+    [ambient] = re.findall(r"^AmbientCapabilities=CAP_(\w+)$", unit, re.MULTILINE)
+    assert f"\nCapabilityBoundingSet=CAP_{ambient}\n" in unit
+
+    program = launcher(tmp_path, root / "usr/bin/tinyhop", "--config", settings)
+    with Tinyhop(program, tmp_path) as tinyhop:
+        trusted = with_certificate(tinyhop, tmp_path / "tls", tmp_path / "tls")
+        tinyhop.settings["database.url"] = "sqlite:own.db"
+        assert "may not use that port" in start_in(in_own_network("true", ""), tinyhop)
+        assert "serving https" in start_in(in_own_network("true", f",+{ambient.lower()}"), tinyhop)
+        serves_ports_80_and_443(tinyhop, trusted, capabilities=1 << 10)
+
+
+def test_the_images_file_system(image, tmp_path):
+    assert image.stat().st_size <= 16_000_000
+    with tarfile.open(image) as files:
         assert {(file.name, file.uid) for file in files if file.uid != 0} == {("data", 65532)}
-    root.mkdir()
-    output_of("tar", "--extract", "--no-same-owner", "--file", archive, "--directory", root)
+    root = unpack(image, tmp_path / "root")
     credits_header_only_libraries(root)
     carries_the_compilers_runtime(root, "/usr/lib/tinyhop")
 
-    as_its_user = ["--user", "--map-user=65532", "--map-group=65532"]
-    program = launcher(tmp_path, "unshare", *as_its_user, f"--root={root}", "/usr/bin/tinyhop")
+    program = launcher(tmp_path, *AS_A_USER, f"--root={root}", "/usr/bin/tinyhop")
     with Tinyhop(program, tmp_path) as tinyhop:
         server = tinyhop.start()
         serves_links_and_pages(server)
         runs_on_the_carried_runtime(server, root)
-        for encoding in "windows-1252", "utf-16", "cp932", "gbk", "big5", "cp949", "macintosh":
-            rows = "url\nhttps://example.com/\n".encode(encoding)
-            (root / "tmp/links.csv").write_bytes(rows)
-            server.run("import", "/tmp/links.csv", "--encoding", encoding)
+        converts_encodings(server, root / "tmp/links.csv", "/tmp/links.csv")
     assert (root / "data/tinyhop.db").exists()
+
+
+def test_the_image_serves_https_as_compose_runs_it(image, tmp_path):
+    root = unpack(image, tmp_path / "root")
+    compose = yaml.safe_load((ROOT / "deploy/compose-single/compose.yaml").read_text())
+    service = compose["services"]["tinyhop"]
+    assert list(service["environment"]) == ["TINYHOP_SERVER_HTTPS"]
+    [(name, value)] = service["sysctls"].items()
+    network = in_own_network(f"echo {value} >/proc/sys/{name.replace('.', '/')}", "")
+
+    program = launcher(tmp_path, *AS_A_USER, f"--root={root}", "/usr/bin/tinyhop")
+    with Tinyhop(program, tmp_path) as tinyhop:
+        trusted = with_certificate(tinyhop, root / "tls", Path("/tls"))
+        tinyhop.settings["server.https"] = "s.example"
+        assert "serving https" in start_in(network, tinyhop)
+        inside = serves_ports_80_and_443(tinyhop, trusted, capabilities=0)
+        healthcheck = *inside, program, "healthcheck"
+        output_of("env", "TINYHOP_SERVER_HTTPS=s.example", *healthcheck)
 
 
 def test_compose_and_kubernetes_give_only_settings_that_exist(tinyhop, monkeypatch):

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Follows the README on a system that may have nothing but micromamba.
-# `./dev test deep debian12` and `debian13` run it.
+# `./dev test deep debian13` runs it.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
@@ -24,7 +24,8 @@ wait $server
 
 ./dev package
 
-# Of `./dev test`, this leaves out what would only run the same code on the same libraries again:
-# the thread sanitizer's build, and on PostgreSQL the end-to-end tests that SQLite has passed.
-for part in scripts unit e2e; do ./dev test $part; done
+# These need no second build. The browser's tests would learn nothing from another system, and nor
+# would those on PostgreSQL that SQLite has passed.
+./dev test scripts
+./dev test e2e -m 'not browser'
 ./dev test e2e_postgres -m 'postgres and not browser'
