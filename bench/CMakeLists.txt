@@ -1,5 +1,6 @@
-add_library(closed_loop STATIC tools/closed_loop.cpp)
+add_library(closed_loop STATIC tools/closed_loop.cpp tools/tls_client.cpp)
 target_include_directories(closed_loop PUBLIC ${PROJECT_SOURCE_DIR}/src .)
+target_link_libraries(closed_loop PRIVATE OpenSSL::SSL)
 
 add_custom_target(bench_tools)
 

@@ -5,6 +5,7 @@ import http.client
 import os
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from threading import Event
 
-from bench import links, reports, speed, transfer
+from bench import certificate, links, reports, speed, tls, transfer
 from bench.load import Load, Traffic
 from bench.method import Measure, Sample
 from bench.rig import BenchError, Rig, scratch_folder
@@ -21,6 +22,11 @@ from bench.tinyhop import Tinyhop
 
 # Runs for as long as its context lasts.
 Disturbance = Callable[[Tinyhop, Server], AbstractContextManager[None]]
+
+# Gives a stopped instance that has what one needs, and may use both cores.
+Setup = Callable[[Rig], AbstractContextManager[Tinyhop]]
+
+IMPORT_BYTES_PER_SECOND = 20e6
 
 
 @contextmanager
@@ -46,16 +52,21 @@ def repeatedly(work: Callable[[], None]) -> Iterator[None]:
 
 
 @contextmanager
-def synced_writes(instance: Tinyhop, server: Server) -> Iterator[None]:
-    """Writes about as much as an import, and does nothing else. So it shows what the disk costs."""
+def synced_writes(
+    instance: Tinyhop, server: Server, bytes_per_second: float = IMPORT_BYTES_PER_SECOND
+) -> Iterator[None]:
+    """Writes and syncs in bursts, and does nothing else. So it shows what the disk costs."""
+    burst_seconds, pieces = 0.3, 48
+    piece = bytes(round(bytes_per_second * burst_seconds / pieces))
     with (instance.folder / "filler").open("wb", buffering=0) as file:
 
         def write() -> None:
-            for _ in range(48):
-                file.write(bytes(1 << 17))
+            next_burst = time.monotonic() + burst_seconds
+            for _ in range(pieces):
+                file.write(piece)
                 time.sleep(0.001)
             os.fdatasync(file.fileno())
-            time.sleep(0.25)
+            time.sleep(max(0, next_burst - time.monotonic()))
 
         with repeatedly(write):
             yield
@@ -92,6 +103,24 @@ def heavy_statistics(instance: Tinyhop, server: Server) -> Iterator[None]:
             yield
 
 
+def use_only_spare_cpu() -> None:
+    """For this thread, and the programs that it starts."""
+    os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
+@contextmanager
+def handshakes(instance: Tinyhop, server: Server) -> Iterator[None]:
+    """Visits on new TLS connections. Their client yields its core, as real ones are elsewhere."""
+    margin_seconds = 0.25
+    listener = replace(server, port=instance.port("tls"))
+    load = Load(instance.rig, listener, links.listing(speed.CACHED_LINKS))
+    with ThreadPoolExecutor(1, initializer=use_only_spare_cpu) as pool:
+        flood = pool.submit(load.visit, tls.NEW_VISITORS, instance.rig.seconds + 2 * margin_seconds)
+        time.sleep(margin_seconds)
+        yield
+        print(f"Beside {flood.result().value:,.0f} handshakes a second", file=sys.stderr)
+
+
 @contextmanager
 def with_busy_link(rig: Rig) -> Iterator[Tinyhop]:
     """A fresh instance with the link of the statistics rows, and the links of the redirect rows."""
@@ -105,16 +134,28 @@ def with_busy_link(rig: Rig) -> Iterator[Tinyhop]:
         yield instance
 
 
+@contextmanager
+def with_links(rig: Rig) -> Iterator[Tinyhop]:
+    with links.stocked(rig, speed.CACHED_LINKS) as instance:
+        yield replace(instance, rig=replace(rig, pinned=False))
+
+
+@contextmanager
+def with_tls(rig: Rig) -> Iterator[Tinyhop]:
+    with with_links(rig) as instance:
+        yield replace(instance, variables=certificate.issue(instance.folder).settings())
+
+
 @functools.cache
 def half_load(rig: Rig) -> float:
     """Half of the redirects a second that one core serves."""
     return speed.redirects(Traffic("zipf"))(replace(rig, seconds=1)).value / 2
 
 
-def p99_during(disturbance: Disturbance) -> Measure:
+def p99_during(disturbance: Disturbance, setup: Setup = with_busy_link) -> Measure:
     def measure(rig: Rig) -> Sample:
         traffic = Traffic("zipf", rate=half_load(rig))
-        with with_busy_link(rig) as instance:
+        with setup(rig) as instance:
             with instance.serve() as server:
                 load = Load(instance.rig, server, links.listing(speed.CACHED_LINKS))
                 load.visit_each()

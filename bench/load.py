@@ -18,6 +18,7 @@ class Traffic:
     depth: int = 1
     reconnect: bool = False
     rate: float = 0  # Requests a second. 0 is as many as are answered.
+    tls_name: str = ""  # If given, each request makes a TLS connection to it. It needs `reconnect`.
 
 
 class Load:
@@ -40,6 +41,7 @@ class Load:
             depth=traffic.depth,
             rate=traffic.rate,
             reconnect=int(traffic.reconnect),
+            tls_name=traffic.tls_name,
         )
         if traffic.pick != "unknown":
             self.redirects += count
@@ -50,7 +52,7 @@ class Load:
         return self._run("create_load", seconds, key=key)[1]
 
     def _run(self, tool: str, seconds: float, **arguments: object) -> tuple[int, Sample]:
-        shape = {"connections": CONNECTIONS, "depth": 1, "reconnect": 0, "rate": 0}
+        shape = {"connections": CONNECTIONS, "depth": 1, "reconnect": 0, "rate": 0, "tls_name": ""}
         shape["shares_cores"] = int(not self._rig.pinned)
         where = {"port": self._server.port, "links": self._listing, "seconds": seconds}
         cpu_before = self._server.cpu_seconds()

@@ -1,12 +1,12 @@
 """The baseline for redirects: one nginx process with every link in a static map, and no log."""
 
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bench.certificate import Certificate
 from bench.rig import Rig, scratch_folder
-from bench.server import Server, run_server
+from bench.server import Server, free_port, run_server
 
 CONFIG = """
 daemon off;
@@ -27,26 +27,29 @@ http {{
 {entries}
   }}
   server {{
-    listen 127.0.0.1:{port} backlog=4096;
+    {listen}
     if ($target) {{ return 302 $target; }}
     return 404;
   }}
 }}
 """
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+PLAIN = "listen 127.0.0.1:{port} backlog=4096;"
+TLS = """
+    listen 127.0.0.1:{port} ssl backlog=4096;
+    ssl_protocols TLSv1.2 TLSv1.3;
+    ssl_certificate "{certificate.chain}";
+    ssl_certificate_key "{certificate.key}";
+"""
 
 
 @contextmanager
-def serve(rig: Rig, listing: Path) -> Iterator[Server]:
+def serve(rig: Rig, listing: Path, certificate: Certificate | None = None) -> Iterator[Server]:
     links = (line.split("\t") for line in listing.read_text().splitlines())
     entries = "\n".join(f'/{code} "{target}";' for code, target in links)
     port = free_port()
+    listen = (TLS if certificate else PLAIN).format(port=port, certificate=certificate)
     with scratch_folder() as folder:
-        (folder / "nginx.conf").write_text(CONFIG.format(entries=entries, port=port))
+        (folder / "nginx.conf").write_text(CONFIG.format(entries=entries, listen=listen))
         command = rig.on_server_core(
             "/usr/sbin/nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"
         )

@@ -11,7 +11,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bench import links, speed
@@ -35,13 +35,12 @@ INSERT INTO links VALUES (:code, 'https://news.example/2027/articles/1234?utm_so
 @dataclass(frozen=True)
 class OnPostgres(Tinyhop):
     url: str
-    variables: dict[str, str] = field(default_factory=dict)
 
     def number(self, query: str) -> int:
         return int(psql(self.url, query))
 
     def environment(self) -> dict[str, str]:
-        return super().environment() | {"TINYHOP_DATABASE_URL": self.url} | self.variables
+        return super().environment() | {"TINYHOP_DATABASE_URL": self.url}
 
 
 def numbered_link(index: int) -> tuple[str, str]:
@@ -110,7 +109,8 @@ def uncached_redirects(rig: Rig) -> Sample:
         listing = folder / "links.tsv"
         lines = ("\t".join(numbered_link(index)) + "\n" for index in range(speed.CACHED_LINKS))
         listing.write_text("".join(lines))
-        instance = OnPostgres(replace(rig, pinned=False), folder, url, {"TINYHOP_CACHE_SIZE": "0"})
+        no_cache = {"TINYHOP_CACHE_SIZE": "0"}
+        instance = OnPostgres(replace(rig, pinned=False), folder, url, variables=no_cache)
         with speed.serve_counted(instance, listing) as (_, load):
             load.visit(Traffic("uniform"), min(rig.seconds, 1))
             return load.visit(Traffic("uniform"), rig.seconds)

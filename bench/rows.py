@@ -1,6 +1,7 @@
 """Everything that is measured, with its target. To add a row, write a Measure and list it here."""
 
 from bench import (
+    backups,
     budgets,
     disturbance,
     links,
@@ -10,10 +11,11 @@ from bench import (
     reports,
     shared_cache,
     speed,
+    tls,
     transfer,
 )
 from bench.load import Traffic
-from bench.method import Row
+from bench.method import Measure, Row
 
 MANY_LINKS = 10_000_000
 
@@ -29,6 +31,12 @@ def against_nginx(
     ours = speed.redirects(traffic, link_count)
     baseline = speed.nginx_redirects(traffic)
     return Row(name, work, ours, baseline, "nginx", at_least=at_least, lower_p99=lower_p99)
+
+
+def over_tls(work: str, baseline: Measure, baseline_name: str, at_least: float) -> Row:
+    """These rows share a name, so that one run has both baselines."""
+    unit = " a CPU second"
+    return Row("tls", work, tls.tinyhop_alone, baseline, baseline_name, unit, at_least=at_least)
 
 
 def against_group_by(name: str, work: str, at_least: float, **filters: str) -> Row:
@@ -48,6 +56,13 @@ def against_calm(
     return Row(name, work, disturbance.p99_during(cause), calm, "without", " µs", at_most=at_most)
 
 
+def during_backups(name: str, work: str) -> Row:
+    causes = backups.Backups()
+    ours = disturbance.p99_during(causes.one_after_another, backups.with_backups)
+    control = disturbance.p99_during(causes.same_writes, disturbance.with_links)
+    return Row(name, work, ours, control, "as many synced writes", " µs", at_most=2)
+
+
 def against_fewer_rows(name: str, work: str, run: transfer.Transfer) -> Row:
     ours, fewer = transfer.memory(run, transfer.ROWS), transfer.memory(run, transfer.ROWS // 4)
     return Row(name, work, ours, fewer, "250,000 rows", " MB", at_most=1.2)
@@ -58,6 +73,8 @@ ROWS = [
     against_nginx("pipelined", "Cached redirects, 16 deep", Traffic("zipf", depth=16), 5),
     against_nginx("uniform", "Cached redirects, uniform", Traffic("uniform"), 1.1),
     against_nginx("reconnect", "A connection per redirect", Traffic("zipf", reconnect=True), 1),
+    over_tls("Visits on new TLS connections", tls.behind_caddy, "behind Caddy", 2),
+    over_tls("The same, beside nginx", tls.nginx_alone, "nginx", 1.2),
     against_nginx("uncached", "Uniform over 10 million links", Traffic("uniform"), 0.6, MANY_LINKS),
     against_nginx("unknown", "Unknown codes", Traffic("unknown"), 0.6),
     Row(
@@ -130,6 +147,15 @@ ROWS = [
     against_calm(
         "during-syncs", "Redirect p99 beside synced writes", disturbance.synced_writes, None
     ),
+    during_backups("during-backup", "Redirect p99 during backups"),
+    Row(
+        "during-handshakes",
+        "Redirect p99 during a flood of handshakes",
+        disturbance.p99_during(disturbance.handshakes, disturbance.with_tls),
+        disturbance.p99_during(disturbance.nothing, disturbance.with_tls),
+        "without",
+        unit=" µs",
+    ),
     Row(
         "redis-hits",
         "Redis: redirects that only it has cached",
@@ -174,6 +200,13 @@ ROWS = [
         budgets.connection_memory,
         unit=" KB",
         at_most=4,
+    ),
+    Row(
+        "tls-memory",
+        "Memory per idle TLS connection",
+        budgets.tls_connection_memory,
+        unit=" KB",
+        at_most=24,
     ),
     Row("home-page", "The home page, compressed", pages.home_page, unit=" KB", at_most=25),
     Row(

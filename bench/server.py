@@ -1,7 +1,8 @@
-"""A server process on loopback, and what /proc says of it."""
+"""A server process on loopback, and what the kernel says of it."""
 
-import os
+import ctypes
 import re
+import socket
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -24,9 +25,20 @@ class Server:
         return int(re.findall(rf"^{field}:\s*(\d+)", status, re.MULTILINE)[0])
 
     def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        user, system = fields[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        """Of all its threads. /proc would round it down to hundredths."""
+        clock = ctypes.c_int()
+        if ctypes.CDLL(None).clock_getcpuclockid(self.pid, ctypes.byref(clock)) != 0:
+            raise BenchError("the server is gone")
+        return time.clock_gettime(clock.value)
+
+    def bytes_written(self) -> int:
+        counts = Path(f"/proc/{self.pid}/io").read_text()
+        return int(re.findall(r"^write_bytes: (\d+)", counts, re.MULTILINE)[0])
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
 
 
 @contextmanager

@@ -10,9 +10,8 @@ from pathlib import Path
 from bench import links, postgresql, speed
 from bench.load import Traffic
 from bench.method import Measure, Sample
-from bench.nginx import free_port
 from bench.rig import Rig, scratch_folder
-from bench.server import Server, run_server
+from bench.server import Server, free_port, run_server
 
 CONFIG = Path(__file__).parents[1] / "deploy/redis.conf"
 
@@ -46,7 +45,9 @@ def redirects(with_redis: bool = True, hanging: bool = False) -> Measure:
                 "TINYHOP_CACHE_SIZE": "0",
                 "TINYHOP_REDIS_URL": f"redis://127.0.0.1:{redis.port}" if with_redis else "",
             }
-            instance = postgresql.OnPostgres(replace(rig, pinned=False), folder, url, variables)
+            instance = postgresql.OnPostgres(
+                replace(rig, pinned=False), folder, url, variables=variables
+            )
             with speed.serve_counted(instance, links.listing(speed.CACHED_LINKS)) as (_, load):
                 load.visit_each()
                 if hanging:

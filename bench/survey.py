@@ -47,9 +47,7 @@ def milliseconds(instance: Tinyhop) -> dict[str, float]:
     with speed.serve_counted(instance, links.listing(reports.VISITED_LINKS)) as (_, load):
         load.visit_each()
     with instance.serve() as server:
-        log = (instance.folder / "log").read_text()
-        admin_port = int(re.findall(r'"admin":"http://127\.0\.0\.1:(\d+)"', log)[0])
-        tour = Tour(instance, {False: server.port, True: admin_port}, keys)
+        tour = Tour(instance, {False: server.port, True: instance.port("admin")}, keys)
         for _ in range(ROUNDS):
             tour.go_round()
     return {work: 1000 * statistics.median(times) for work, times in tour.times.items()}

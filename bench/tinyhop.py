@@ -5,8 +5,9 @@ import sqlite3
 import subprocess
 import time
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from bench.rig import BenchError, Rig
 from bench.server import Server, run_server
@@ -18,6 +19,7 @@ LISTENING = re.compile(r'"message":"listening".*"public":"http://127\.0\.0\.1:(\
 class Tinyhop:
     rig: Rig
     folder: Path
+    variables: dict[str, str] = field(default_factory=dict, kw_only=True)  # Further settings.
 
     @property
     def database(self) -> Path:
@@ -49,6 +51,11 @@ class Tinyhop:
 
         return run_server(self.command("serve"), log, port_once_ready, self.environment())
 
+    def port(self, listener: Literal["admin", "tls"]) -> int:
+        """That of another listener of the running server."""
+        log = (self.folder / "log").read_text()
+        return int(re.findall(rf'"{listener}":"https?://127\.0\.0\.1:(\d+)"', log)[0])
+
     def number(self, query: str) -> int:
         with closing(sqlite3.connect(self.database)) as database:
             return int(database.execute(query).fetchone()[0])
@@ -75,4 +82,4 @@ class Tinyhop:
             "TINYHOP_SERVER_LISTEN": "127.0.0.1:0",
             "TINYHOP_SERVER_ADMIN_LISTEN": "127.0.0.1:0",
             "TINYHOP_LIMITS_ENABLED": "false",
-        }
+        } | self.variables

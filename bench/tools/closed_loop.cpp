@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "domain/base/ascii.hpp"
+#include "tools/tls_client.hpp"
 
 namespace tinyhop::bench {
 namespace {
@@ -79,6 +80,7 @@ class ClosedLoop {
  private:
   struct Client {
     int socket = -1;
+    std::optional<TlsClient> tls;
     std::string inbox;
     std::deque<std::size_t> tickets;
     SteadyClock::time_point asked_at;
@@ -130,14 +132,28 @@ class ClosedLoop {
       return;
     }
     if (shape_.reconnect) open(client);
-    checked(send(client.socket, outbox_.data(), outbox_.size(), MSG_NOSIGNAL), "send");
+    if (shape_.tls_name.empty()) {
+      checked(send(client.socket, outbox_.data(), outbox_.size(), MSG_NOSIGNAL), "send");
+    } else {
+      client.tls.emplace(client.socket, shape_.tls_name, outbox_);
+    }
+  }
+
+  // Fills `chunk_`, if there is any text. Gives 0 once the server has closed the socket.
+  std::optional<std::size_t> read(Client& client) {
+    if (!client.tls) return checked(recv(client.socket, chunk_.data(), chunk_.size(), 0), "recv");
+    const auto size = client.tls->receive(chunk_);
+    if (size != 0) return size;
+    client.tls.reset();
+    return std::nullopt;
   }
 
   void receive(Client& client) {
-    const auto size = checked(recv(client.socket, chunk_.data(), chunk_.size(), 0), "recv");
-    if (size == 0) return on_closed(client);
+    const auto size = read(client);
+    if (!size) return;
+    if (*size == 0) return on_closed(client);
 
-    client.inbox.append(chunk_.data(), size);
+    client.inbox.append(chunk_.data(), *size);
     std::string_view unread = client.inbox;
     while (const auto reply = take_reply(unread)) judge(client, *reply);
     client.inbox.erase(0, client.inbox.size() - unread.size());

@@ -35,12 +35,15 @@ struct LoadShape {
         depth(arguments.integer("depth")),
         rate(arguments.number("rate")),
         reconnect(arguments.integer("reconnect") != 0),
-        shares_cores(arguments.integer("shares_cores") != 0) {}
+        shares_cores(arguments.integer("shares_cores") != 0),
+        tls_name(arguments.text("tls_name")) {
+    if (!tls_name.empty() && !reconnect) throw std::runtime_error("tls_name needs reconnect=1");
+  }
 
   // The lines that follow a request's target.
   [[nodiscard]] std::string version_and_host() const {
-    return " HTTP/1.1\r\nHost: 127.0.0.1:" + std::to_string(port) + "\r\n" +
-           (reconnect ? "Connection: close\r\n" : "");
+    const auto host = tls_name.empty() ? "127.0.0.1:" + std::to_string(port) : tls_name;
+    return " HTTP/1.1\r\nHost: " + host + "\r\n" + (reconnect ? "Connection: close\r\n" : "");
   }
 
   int port;
@@ -50,6 +53,7 @@ struct LoadShape {
   double rate;        // Unless 0, so many writes a second. Latency counts from when each was due.
   bool reconnect;     // A new connection for each request.
   bool shares_cores;  // With the server.
+  std::string tls_name;  // Unless empty, each connection asks for this name by TLS.
 };
 
 // Runs until the time or the workload is used up and every request is answered. Returns `count`,

@@ -1,7 +1,7 @@
 // Shortens distinct URLs, and lists what was made in FILE for redirect_load to check.
 //
 //   create_load port=N seconds=S connections=N depth=N rate=N reconnect=0|1 shares_cores=0|1
-//               key=API_KEY links=FILE
+//               tls_name=[NAME] key=API_KEY links=FILE
 #include <fstream>
 
 #include "tools/closed_loop.hpp"

@@ -1,7 +1,7 @@
 // Visits short links as browsers do, and checks every status and Location.
 //
 //   redirect_load port=N seconds=S connections=N depth=N rate=N reconnect=0|1 shares_cores=0|1
-//                 links=FILE pick=zipf|uniform|each|unknown
+//                 tls_name=[NAME] links=FILE pick=zipf|uniform|each|unknown
 //
 // FILE holds "code<TAB>target" lines. `each` visits every link once, and `unknown` none of them.
 #include <array>
