@@ -31,6 +31,7 @@ class ScriptedAuthority final : public Authority {
 
   Result<Progress> advance(std::string_view /*name*/, Order& order,
                            const std::stop_token& /*stop*/) override {
+    if (failure) return *failure;
     if (is_stuck) return Wait{};
     return Issued{"chain", order.key, {clock_.now() - lag, clock_.now() - lag + life}};
   }
@@ -130,6 +131,25 @@ TEST_F(CertificatesTest, AClockThatIsFarAheadDoesNotUseUpTheWeeksCertificates) {
   run_for(23h, 1h);
   EXPECT_EQ(authority.orders.size(), 1);
   EXPECT_THAT(stored.state_of(domain).error, ::testing::HasSubstr("check the clock"));
+}
+
+TEST_F(CertificatesTest, AnOrderOutlastsAnOutageAndShowsIt) {
+  must(renewer.run({}));
+  authority.failure = Error{Fault::unavailable, "down"};
+  run_for(30min, 1min);
+  EXPECT_EQ(stored.state_of(domain).error, "down");
+  authority.failure.reset();
+  run_for(15min, 1min);
+  EXPECT_EQ(stored.state_of(domain).status, State::Status::valid);
+  EXPECT_EQ(authority.orders.size(), 1);
+}
+
+TEST_F(CertificatesTest, RestartsWithoutEndStayWithinTheAuthoritysLimit) {
+  authority.failure = Error{Fault::forbidden, "no"};
+  for (int minute = 0; minute < 60; ++minute, clock.advance(1min)) {
+    must(Renewer({domains, stored, repo, authority, clock, instance.log}).run({}));
+  }
+  EXPECT_EQ(authority.orders.size(), 7);
 }
 
 TEST_F(CertificatesTest, AnOrderThatNeverEndsIsGivenUp) {

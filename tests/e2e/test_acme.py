@@ -90,17 +90,21 @@ def test_a_refusal_shows_its_reason_and_is_not_repeated_soon(tinyhop, pebble):
     admin = tinyhop.start(pebble.start().settings()).user("root", admin=True)
     admin.post(DOMAINS, {"name": "blocked.example"}).expect(201)
     assert "policy" in await_status(admin, "failed", "blocked.example")["error"]
-    failed = await_status(admin, "failed")
-    assert "connection refused" in failed["error"]
+    assert "connection refused" in await_status(admin, "failed")["error"]
     assert "connection refused" in tinyhop.run("status", status=1).stdout
 
+    without_https = ["--set", "server.https=", "--set", "tls.listen="]
+    assert "server.https=NAME" in tinyhop.run("status", *without_https).stdout
+    refused = tinyhop.run("domain", "retry", "s.example", *without_https, status=1)
+    assert "server.https" in refused.stderr
+
+    blocked = certificate_of(admin, "blocked.example")
+    pebble.names.point("s.example", "127.0.0.1")
     tinyhop.stop()
     admin = tinyhop.start().admin.with_headers(admin.headers)
-    assert certificate_of(admin) == failed
-    pebble.names.point("s.example", "127.0.0.1")
-    for _ in "twice":
-        admin.post(f"{DOMAINS}/s.example/certificate").expect(202)
     assert await_status(admin, "valid")["error"] is None
+    assert certificate_of(admin, "blocked.example") == blocked
+    admin.post(f"{DOMAINS}/s.example/certificate").expect(202)
     assert pebble.orders() == 2
 
     for _ in range(3):

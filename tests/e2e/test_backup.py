@@ -144,3 +144,14 @@ def test_a_damaged_database_gives_no_backup(tinyhop, vault):
         file.write(b"\xff" * 4096)
     assert "malformed" in tinyhop.run("backup", vault / "copy", status=1).stderr
     assert list(vault.iterdir()) == []
+
+
+def test_a_damaged_value_gives_no_backup_that_a_restore_would_refuse(tinyhop, vault):
+    tinyhop.run("migrate", "up")
+    grow(tinyhop, 400_000)
+    database = tinyhop.folder / "tinyhop.db"
+    query(database, "INSERT INTO secrets VALUES ('marked', 'value')")
+    # In the row's header, a text of five bytes becomes a blob of five.
+    database.write_bytes(database.read_bytes().replace(b"\x17markedvalue", b"\x16markedvalue"))
+    assert "non-TEXT value" in tinyhop.run("backup", vault / "copy", status=1).stderr
+    assert list(vault.iterdir()) == []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import Tinyhop
-from postgres import dump, psql
+from postgres import psql
 from traffic import stock, targets
 
 URL = "https://example.com/page"
@@ -85,6 +85,7 @@ def test_a_database_is_never_overwritten(server, ana):
     server.run("backup", "copy")
     ana.shorten(URL, code="later")
     assert "is in use" in server.run("restore", "copy", "--replace", status=1).stderr
+    assert "is in use" in server.run("restore", "--finish", status=1).stderr
     server.kill()
     assert "--replace" in server.run("restore", "copy", status=1).stderr
     kept = server.run("restore", "copy", "--replace").stdout.split()[-1].rstrip(".")
@@ -154,10 +155,25 @@ def test_codes_stay_short_if_the_operator_knows_how_many_were_made(tinyhop):
     ana = tinyhop.start({"generator.type": "counter", "generator.length": 2}).user("ana")
     tinyhop.run("backup", "copy")
     printed = set(stock(ana, 100))
-    tinyhop.stop()
-    tinyhop.run("restore", "copy", "--replace", "--links-since", "100")
-    issued = set(stock(tinyhop.start().public.with_headers(ana.headers), 100))
-    assert not issued & printed and set(map(len, issued)) == {2}
+    for _ in "first", "second":
+        tinyhop.stop()
+        tinyhop.run("restore", "copy", "--replace", "--links-since", "200")
+        issued = set(stock(tinyhop.start().public.with_headers(ana.headers), 50))
+        assert not issued & printed and set(map(len, issued)) == {2}
+        printed |= issued
+
+
+@sqlite
+def test_a_drill_costs_the_original_no_backup(tinyhop, empty, tmp_path):
+    tinyhop.settings |= {"backup.url": f"file:{tmp_path}/vault", "backup.keep": 2}
+    tinyhop.run("user", "add", "ana")
+    tinyhop.run("backup")
+    [original] = (tmp_path / "vault").iterdir()
+    empty.run("restore")
+    for instance in empty, empty, tinyhop, empty:
+        instance.run("backup")
+    assert original.exists()
+    assert "choose with --name" in empty.run("restore", "--replace", status=1).stderr
 
 
 def test_what_was_handed_out_after_the_backup_opens_nothing_new(tinyhop):
@@ -167,7 +183,7 @@ def test_what_was_handed_out_after_the_backup_opens_nothing_new(tinyhop):
     kept = tinyhop.public.shorten(URL + "/kept")
     tinyhop.stop()
     database = tinyhop.folder / "tinyhop.db"
-    saved = dump(url) if url else database.read_bytes()
+    saved = subprocess.check_output(["pg_dump", url]) if url else database.read_bytes()
 
     def go_on(name):
         tinyhop.start().run("user", "add", name)

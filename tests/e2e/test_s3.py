@@ -35,7 +35,7 @@ class S3(Daemon):
             f'{mount} && exec "$@"',
             "sh",
         ]
-        options = f"--addr 127.0.0.1:{self.port} --auth-key id,secret --config= --cache-dir cache"
+        options = f"--addr 127.0.0.1:{self.port} --auth-key tinyhop,the-secret --config= --cache-dir cache"
         return [*prefix, "rclone", "serve", "s3", *options.split(), "disk"]
 
     def is_ready(self):
@@ -83,8 +83,8 @@ def s3(tinyhop):
         tinyhop.settings |= {
             "backup.url": "s3://bucket/links/daily/",
             "backup.endpoint": f"http://127.0.0.1:{service.start().port}",
-            "backup.access_key": "id",
-            "backup.secret_key": "secret",
+            "backup.access_key": "tinyhop",
+            "backup.secret_key": "the-secret",
             "backup.passphrase": "correct horse",
             "backup.keep": 1,
         }
@@ -138,7 +138,7 @@ def test_a_cut_upload_is_tried_again_and_never_costs_the_last_backup(tinyhop, s3
         add_noise(tinyhop, 36)
 
         cable.allowance = 20 << 20
-        assert "S3 service" in tinyhop.run("backup", status=1).stderr
+        assert "did not answer" in tinyhop.run("backup", status=1).stderr
         assert s3.objects() == good
 
         cable.allowance, cable.mends = 20 << 20, True

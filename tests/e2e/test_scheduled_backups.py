@@ -115,6 +115,7 @@ def test_a_missing_disk_is_not_replaced_by_a_folder(tinyhop):
     assert "give a FILE, or set backup.url" in tinyhop.run("backup", status=1).stderr
     tinyhop.settings["backup.url"] = "file:disk/vault"
     assert "cannot make disk/vault" in tinyhop.run("backup", status=1).stderr
+    assert "cannot make disk/vault" in tinyhop.run("status", status=1).stdout
 
 
 def test_what_a_crash_leaves_is_cleared_by_the_next_backup(tinyhop, vault):

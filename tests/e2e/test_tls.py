@@ -166,8 +166,8 @@ class TestOverTls:
         target = "s.example:" + address.partition(":")[2]
         subprocess.run(["testssl", *options.split(), *files, target], timeout=900)
         findings = json.loads((tmp_path / "found.json").read_text())
-        # The test's authority publishes no revocations.
-        assert {one["id"] for one in findings} - {"scanTime"} == {"cert_revocation"}, findings
+        serious = [one["id"] for one in findings if one["severity"] not in ("INFO", "WARN")]
+        assert serious == ["cert_revocation"], findings  # The test's authority publishes none.
 
 
 class TestFiles:

@@ -47,9 +47,10 @@ Result<void> remove_domain(Links& links, const Invocation& call) {
 }
 
 Result<void> retry_certificate(Links& links, const Invocation& call) {
-  const domains::Domain domain = TRY(links.domain_admin.find(call.text(domain_name.name)));
   const auto certificates = TRY(Certificates::open(links));
-  return certificate::retry(certificates->source(), account::Actor::command_line(), domain);
+  if (certificates->source() == nullptr) return certificate::no_source();
+  const domains::Domain domain = TRY(links.domain_admin.find(call.text(domain_name.name)));
+  return certificates->source()->retry(account::Actor::command_line(), domain);
 }
 
 void print_certificate(const certificate::State& state) {

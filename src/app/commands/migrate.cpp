@@ -70,7 +70,7 @@ Result<void> migrate_status(const Invocation& invocation, db::Migrator& migrator
     json.push_back(
         {{"version", version}, {"name", name}, {"applied", applied}, {"oldest_version", oldest}});
     if (invocation.has("--json")) return;
-    fmt::print("{:>4}  {:<12}{}  {}\n", version, name, applied ? "applied" : "pending",
+    fmt::print("{:>4}  {:<11} {}  {}\n", version, name, applied ? "applied" : "pending",
                oldest < version ? fmt::format("admits version {} and later", oldest)
                                 : "admits no older version");
   };

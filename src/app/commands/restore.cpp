@@ -28,6 +28,11 @@ const Parameter finish_flag{
 const Parameter links_since{
     "--links-since", "At most N links were made after the backup; keeps counted codes short", "N"};
 
+std::optional<std::string> sqlite_path_of(const Settings& settings) {
+  std::string_view url = settings.database.url;
+  return ascii::take_until(url, ':') == "sqlite" ? std::optional(std::string(url)) : std::nullopt;
+}
+
 Result<db::AfterRestore> plan_of(const Invocation& call) {
   db::AfterRestore plan{.now = system::SystemClock().now(),
                         .counter = counter_of(call.settings.generator),
@@ -49,26 +54,28 @@ Result<db::Restored> make_safe(const Invocation& call, const std::string& url,
   return db::skip_what_was_issued(core->database.driver(), core->random, plan);
 }
 
-void print_restored(const db::Restored& restored) {
+void print_restored(const db::Restored& restored, const db::AfterRestore& plan) {
   fmt::print("It has {} link{}{}.\n", restored.links, restored.links == 1 ? "" : "s",
              restored.as_of
                  ? ", as of " +
                        system::to_rfc3339(std::chrono::floor<std::chrono::seconds>(*restored.as_of))
                  : "");
-  if (restored.skipped_codes > 0) {
-    fmt::print("The generator skips {} codes, any of which may be in print.\n",
-               restored.skipped_codes);
-  }
+  if (restored.skipped_codes == 0) return;
+  fmt::print("The generator skips {} codes, any of which may be in print.\n",
+             restored.skipped_codes);
+  if (!plan.links_since) return;
+  fmt::print(
+      "To restore this backup again, give --links-since {} more than the links made from now on.\n",
+      *plan.links_since);
 }
 
 Result<void> finish_restore(const Invocation& call) {
-  const Settings::Database& database = call.settings.database;
+  if (const auto path = sqlite_path_of(call.settings)) TRY(backup::check_unused(*path));
   db::AfterRestore plan = TRY(plan_of(call));
   plan.origin = "(other tools)";
-  const db::Restored restored =
-      TRY(make_safe(call, database.admin_url.empty() ? database.url : database.admin_url, plan));
+  const db::Restored restored = TRY(make_safe(call, call.settings.database.url, plan));
   fmt::print("The database is ready.\n");
-  print_restored(restored);
+  print_restored(restored, plan);
   return {};
 }
 
@@ -89,10 +96,13 @@ Result<backup::Backup> choose_backup(const Invocation& call, backup::Store* stor
   if (call.has(backup_name.name)) {
     return Error{Fault::not_found, "is none of those that --list shows", backup_name.name};
   }
-  const auto is_anothers = [&](const backup::Backup& one) {
-    return one.database_mark != backups.front().database_mark;
-  };
-  if (const auto other = std::ranges::find_if(backups, is_anothers); other != backups.end()) {
+  const backup::Backup* other = backup::newest_of_another(backups);
+  if (backup::have_two_live_databases(backups)) {
+    return Error{Fault::conflict,
+                 "two databases have been backing up to backup.url; choose with --name between " +
+                     backups.front().file().name + " and " + other->file().name};
+  }
+  if (other != nullptr) {
     call.log.warn("backup.url also has older backups of another database, which --name can choose",
                   {{"newest", other->file().name}});
   }
@@ -101,10 +111,15 @@ Result<backup::Backup> choose_backup(const Invocation& call, backup::Store* stor
 
 Result<void> restore_sqlite(const Invocation& call, backup::Store* store,
                             const std::stop_token& stop) {
-  const std::string path = call.settings.database.url.substr(std::string_view("sqlite:").size());
+  const std::string path = sqlite_path_of(call.settings).value();
   const std::string& passphrase = call.settings.backup.passphrase;
   db::AfterRestore plan = TRY(plan_of(call));
   const auto target = TRY(backup::RestoreTarget::at(path, call.has(replace_flag.name)));
+  if (plan.links_since) {
+    const auto replaced =
+        db::open_driver(call.settings.database.url, db::IfMissing::fail, call.log);
+    if (replaced) plan.replaced = db::counters_of(**replaced);
+  }
 
   backup::ByteSource database;
   if (call.has(restored_file.name)) {
@@ -119,14 +134,13 @@ Result<void> restore_sqlite(const Invocation& call, backup::Store* store,
 
   db::Restored restored;
   const auto prepare = [&](const std::filesystem::path& draft) -> Result<void> {
-    if (db::has_damage(draft))
-      return Error{Fault::unreadable, "the backup is damaged or cut short"};
+    TRY(db::check_whole(db::sqlite::Handle(draft)).in("the backup is damaged or cut short"));
     restored = TRY(make_safe(call, "sqlite:" + draft.string(), plan));
     return {};
   };
-  const auto replaced = TRY(target.restore(database, prepare, plan.now).in(plan.origin));
+  const auto replaced = TRY(target.restore(database, prepare, plan.now));
   fmt::print("Restored {} from {}.\n", path, plan.origin);
-  print_restored(restored);
+  print_restored(restored, plan);
   if (replaced) fmt::print("The database that was there is now {}.\n", replaced->string());
   return {};
 }
@@ -138,7 +152,7 @@ Result<void> restore(const Invocation& call) {
     return Error{Fault::invalid, "give only one of FILE, --list, --name and --finish"};
   }
   if (call.has(finish_flag.name)) return finish_restore(call);
-  if (!call.settings.database.url.starts_with("sqlite:")) {
+  if (!sqlite_path_of(call.settings)) {
     return Error{Fault::invalid,
                  "PostgreSQL's own tools restore it: run `pg_restore`, and then, before any "
                  "server starts, `tinyhop restore --finish`"};
@@ -147,7 +161,8 @@ Result<void> restore(const Invocation& call) {
   const system::StopOnSignal stop;
   const crypto::SodiumRandom starts_libsodium;
   const Settings::Backup& settings = call.settings.backup;
-  const auto store = settings.url.empty() ? nullptr : backup_store_of(settings);
+  const auto store =
+      settings.url.empty() ? nullptr : backup_store_of(settings, *sqlite_path_of(call.settings));
   if (!call.has(list_flag.name)) return restore_sqlite(call, store.get(), stop.token());
   for (const backup::Backup& one : TRY(stored_backups(call, store.get(), stop.token()))) {
     fmt::print("{}  {}\n", one.file().name, one.size);

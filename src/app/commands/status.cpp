@@ -15,7 +15,10 @@ Result<void> print_status(const Invocation& call) {
   const auto links = TRY(Links::open(*core, base_url));
   const auto certificates = TRY(Certificates::open(*links));
   const auto backups = TRY(Backups::open(*core));
-  const auto checks = TRY(StoredStatus{*core, *certificates, backups.get()}.checks());
+  auto checks = TRY(StoredStatus{*core, *certificates, backups.get()}.checks());
+  if (certificates->source() == nullptr && !TRY(certificates->repo().all()).empty()) {
+    checks.front() = status::unchecked_certificates();
+  }
 
   if (call.has(json_flag.name)) {
     const auto state = backups ? std::optional(backups->schedule().state()) : std::nullopt;

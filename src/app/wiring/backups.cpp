@@ -6,9 +6,11 @@
 
 namespace tinyhop::app {
 
-std::unique_ptr<backup::Store> backup_store_of(const Settings::Backup& settings) {
+std::unique_ptr<backup::Store> backup_store_of(const Settings::Backup& settings,
+                                               const std::string& database) {
   std::string_view place = settings.url;
-  if (ascii::take_until(place, ':') == "file") return std::make_unique<backup::FolderStore>(place);
+  if (ascii::take_until(place, ':') == "file")
+    return std::make_unique<backup::FolderStore>(place, database);
   place.remove_prefix(std::string_view("//").size());
   const std::string bucket(ascii::take_until(place, '/'));
   return std::make_unique<backup::S3Store>(
@@ -19,7 +21,7 @@ std::unique_ptr<backup::Store> backup_store_of(const Settings::Backup& settings)
 
 Result<std::unique_ptr<Backups>> Backups::open(Core& core) {
   if (core.settings.backup.url.empty()) return nullptr;
-  const Digest identity = core.hasher.hmac(TRY(core.secrets.secret("identity")), "backups");
+  const Digest identity = core.hasher.sha256(TRY(core.secrets.secret("backups")));
   auto backups =
       std::make_unique<Backups>(core, identity.hex().substr(0, backup::Backup::mark_size));
   TRY(backups->schedule_.refresh());

@@ -12,8 +12,9 @@
 
 namespace tinyhop::app {
 
-// The store that `backup.url` names, which must be set.
-std::unique_ptr<backup::Store> backup_store_of(const Settings::Backup& settings);
+// The store that `backup.url` names, which must be set. `database` is the path of the file.
+std::unique_ptr<backup::Store> backup_store_of(const Settings::Backup& settings,
+                                               const std::string& database);
 
 // Backups to `backup.url`.
 class Backups {
@@ -32,7 +33,8 @@ class Backups {
 
  private:
   Core& core_;
-  std::unique_ptr<backup::Store> store_ = backup_store_of(core_.settings.backup);
+  std::unique_ptr<backup::Store> store_ =
+      backup_store_of(core_.settings.backup, core_.database.driver().location());
   backup::SqliteArchiver archiver_{core_.database.driver().location(),
                                    core_.settings.backup.passphrase, core_.clock};
   db::DbBackupRepo repo_{core_.database,

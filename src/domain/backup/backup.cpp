@@ -63,4 +63,18 @@ Result<std::vector<Backup>> backups_in(Store& store, const std::stop_token& stop
   return backups;
 }
 
+const Backup* newest_of_another(std::span<const Backup> backups) {
+  const auto other = std::ranges::find_if(backups, [&](const Backup& one) {
+    return one.database_mark != backups.front().database_mark;
+  });
+  return other == backups.end() ? nullptr : &*other;
+}
+
+bool have_two_live_databases(std::span<const Backup> backups) {
+  const Backup* other = newest_of_another(backups);
+  return other != nullptr &&
+         std::ranges::contains(backups.subspan(other - backups.data()),
+                               backups.front().database_mark, &Backup::database_mark);
+}
+
 }  // namespace tinyhop::backup

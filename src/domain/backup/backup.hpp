@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,5 +28,11 @@ struct Backup {
 
 // The newest first.
 Result<std::vector<Backup>> backups_in(Store& store, const std::stop_token& stop);
+
+// Of those, the newest that another database than the first's has made, or null.
+const Backup* newest_of_another(std::span<const Backup> backups);
+
+// Whether that other one went on making backups after the first's database had begun to.
+bool have_two_live_databases(std::span<const Backup> backups);
 
 }  // namespace tinyhop::backup

@@ -6,14 +6,11 @@
 
 namespace tinyhop::backup {
 
-// What this process has made stands even if the database, being full, could not record it.
 Result<void> Schedule::refresh() {
-  std::optional<LastBackup> stored = TRY(ports_.repo.last());
+  const std::scoped_lock reading(store_mutex_);
+  History stored = TRY(ports_.repo.history());
   const std::scoped_lock lock(mutex_);
-  if (stored && (!state_.last || stored->file.name > state_.last->file.name)) {
-    state_.last = std::move(stored);
-    state_.error.clear();
-  }
+  if (is_recorded_) static_cast<History&>(state_) = std::move(stored);
   return {};
 }
 
@@ -70,28 +67,34 @@ Result<BackupMaker::Made> Schedule::make(const account::Actor& actor, const std:
 
   const Instant start = ports_.clock.now();
   Result<BackupMaker::Made> made = ports_.maker.make(stop);
-  std::string error = made ? "" : made.error().message();
-  if (made) {
-    const StoredFile file = made->backup.file();
-    const Result<void> recorded = ports_.repo.record(
-        {file, start}, account::AuditEntry::of(actor, start, "backup.create", file.name));
-    if (!recorded)
-      ports_.log.warn("a backup is not recorded", {{"cause", recorded.error().detail}});
-    if (made->removal_failure) {
-      error = "older backups cannot be removed: " + made->removal_failure->message();
-      ports_.log.warn("older backups cannot be removed",
-                      {{"cause", made->removal_failure->detail}});
-    }
-  }
+  // Neither a stop nor another process's turn is a failure of the backups.
+  if (made || !(stop.stop_requested() || made.is(Fault::conflict))) record(made, actor, start);
 
   lock.lock();
   state_.is_running = false;
-  state_.error = std::move(error);
-  if (made) state_.last = {made->backup.file(), start};
   pause_ =
       made ? Duration() : std::min({std::max<Duration>(2 * pause_, 1min), interval_, Duration(1h)});
   paused_until_ = ports_.clock.tick() + pause_;
   return made;
+}
+
+void Schedule::record(const Result<BackupMaker::Made>& made, const account::Actor& actor,
+                      Instant start) {
+  const std::scoped_lock writing(store_mutex_);
+  History history{state().last, made ? "" : made.error().message()};
+  std::optional<account::AuditEntry> audit;
+  if (made) {
+    history.last = {made->backup.file(), start};
+    audit = account::AuditEntry::of(actor, start, "backup.create", history.last->file.name);
+    if (const auto& failure = made->removal_failure) {
+      history.error = "older backups cannot be removed: " + failure->message();
+      ports_.log.warn("older backups cannot be removed", {{"cause", failure->detail}});
+    }
+  }
+  const bool is_recorded = static_cast<bool>(ports_.repo.record(history, audit));
+  const std::scoped_lock lock(mutex_);
+  static_cast<History&>(state_) = std::move(history);
+  is_recorded_ = is_recorded;
 }
 
 }  // namespace tinyhop::backup

@@ -16,13 +16,19 @@ struct LastBackup {
   Instant made_at;
 };
 
+struct History {
+  std::optional<LastBackup> last{};
+  std::string error{};  // Of the latest attempt.
+};
+
 // What the database knows of its backups in one store. Calls may block.
 class BackupRepo {
  public:
   virtual ~BackupRepo() = default;
 
-  virtual Result<std::optional<LastBackup>> last() = 0;
-  virtual Result<void> record(const LastBackup& backup, const account::AuditEntry& audit) = 0;
+  virtual Result<History> history() = 0;
+  virtual Result<void> record(const History& history,
+                              const std::optional<account::AuditEntry>& audit) = 0;
 
   // Whether it has neither an account nor a link.
   virtual Result<bool> is_database_blank() = 0;
@@ -39,16 +45,14 @@ class Schedule {
     Log& log;
   };
 
-  struct State {
-    std::optional<LastBackup> last{};
-    std::string error{};  // Of the latest attempt.
+  struct State : History {
     bool is_running = false;
     bool is_overdue = false;  // A whole interval has passed with none made, since one was due.
   };
 
   Schedule(const Ports& ports, Duration interval) : ports_(ports), interval_(interval) {}
 
-  // Learns of a backup that another process has made.
+  // Learns what another process has done.
   Result<void> refresh();
 
   // Never blocks.
@@ -64,13 +68,16 @@ class Schedule {
 
  private:
   [[nodiscard]] bool is_due() const;
+  void record(const Result<BackupMaker::Made>& made, const account::Actor& actor, Instant start);
 
   Ports ports_;
   Duration interval_;
   Instant started_ = ports_.clock.now();
 
+  std::mutex store_mutex_;    // Held from reading or writing the history to keeping it here.
   mutable std::mutex mutex_;  // Guards the rest.
   State state_;
+  bool is_recorded_ = true;  // A full database takes no record, and what is here then stands.
   std::optional<account::Actor> asker_;
   Duration pause_{};  // After the latest of a run of failures.
   Tick paused_until_{};

@@ -34,7 +34,7 @@ struct Order {
 struct Attempts {
   std::int64_t refusals = 0;
   std::int64_t outages = 0;  // Since the last refusal.
-  std::string error{};       // Of the latest of either.
+  std::string error{};       // Of the latest step, if that failed.
   Instant next_at{};
   Instant allowed_at{};  // The soonest that the authority's limits allow, even if an admin asks.
 

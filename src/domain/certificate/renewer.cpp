@@ -4,14 +4,36 @@
 #include <tuple>
 
 namespace tinyhop::certificate {
+namespace {
+
+constexpr const char* author = "(certificates)";  // In the audit log.
+constexpr std::chrono::hours longest_order(1);
+
+}  // namespace
 
 Result<void> Renewer::run(const std::stop_token& stop) {
   TRY(ports_.stored.refresh());
+  if (!has_resumed_) TRY(resume_default());
   for (Certificate& certificate : due()) {
     if (stop.stop_requested() || ports_.clock.tick() < paused_until_) break;
     TRY(take_step(std::move(certificate), stop));
   }
   return forget_unwanted();
+}
+
+// Whoever has mended the cause of a failure restarts, as the page with its button needs HTTPS.
+Result<void> Renewer::resume_default() {
+  const domains::Domain domain = ports_.domains.serving({});
+  const Result<void> resumed = ports_.stored.retry({.name = author, .spans_owners = true}, domain);
+  if (resumed.is(Fault::rate_limited)) {
+    ports_.log.warn("a certificate has to wait", {{"domain", domain.name},
+                                                  {"cause", ports_.stored.state_of(domain).error},
+                                                  {"pause", resumed.error().detail}});
+  } else {
+    TRY(resumed);
+  }
+  has_resumed_ = true;
+  return {};
 }
 
 // Open orders come first, then the default domain, then whichever has waited longest.
@@ -55,12 +77,13 @@ Result<void> Renewer::take_step(Certificate certificate, const std::stop_token& 
   if (!TRY(ports_.repo.put(certificate, std::nullopt))) return {};
 
   certificate.attempts.next_at = ports_.clock.now();
+  certificate.attempts.error.clear();
   const Result<void> outcome = ask_authority(certificate, stop);
   if (!outcome && !stop.stop_requested()) note_failure(certificate, outcome.error());
   std::optional<account::AuditEntry> audit;
   if (outcome && !certificate.order) {
-    audit = account::AuditEntry::of({.name = "(certificates)"}, ports_.clock.now(),
-                                    "certificate.issue", certificate.name, ports_.authority.url());
+    audit = account::AuditEntry::of({.name = author}, ports_.clock.now(), "certificate.issue",
+                                    certificate.name, ports_.authority.url());
   }
   if (TRY(ports_.repo.put(certificate, audit)) && audit) {
     const auto days = std::chrono::round<std::chrono::days>(certificate.issued->validity.life());
@@ -82,7 +105,7 @@ Result<void> Renewer::ask_authority(Certificate& certificate, const std::stop_to
 
   const Instant now = ports_.clock.now();
   const Duration age = now - certificate.order->placed_at;
-  if (age > std::chrono::hours(1)) {
+  if (age > longest_order) {
     return Error{Fault::gone, "the authority did not finish the order within an hour"};
   }
   const Duration wait = std::max(std::get<Authority::Wait>(progress).at_least, age / 4);
@@ -106,21 +129,25 @@ Result<void> Renewer::accept(Certificate& certificate, Issued issued) {
   return {};
 }
 
-// An order outlasts a short outage. After a long one it is given up, so that the error shows.
+// An order may hold a certificate already, of which a name gets few a week. So it outlasts an
+// outage, and a first minute in which one of the authority's replicas may not know of it.
 void Renewer::note_failure(Certificate& certificate, const Error& failure) {
-  constexpr std::int64_t outages_an_order_outlasts = 3;
+  const Instant now = ports_.clock.now();
   Attempts& attempts = certificate.attempts;
   Error counted = failure;
   if (failure.fault == Fault::gone) counted.fault = Fault::unavailable;
-  attempts.fail(counted, ports_.clock.now());
-  if (failure.fault != Fault::unavailable || attempts.outages > outages_an_order_outlasts) {
+  attempts.fail(counted, now);
+
+  const Duration patience = failure.fault == Fault::gone ? std::chrono::minutes(1) : longest_order;
+  const bool may_pass = counted.fault == Fault::unavailable || failure.fault == Fault::rate_limited;
+  if (certificate.order && (!may_pass || now - certificate.order->placed_at > patience)) {
     certificate.order.reset();
   }
   // The next name would most likely fare the same.
   if (failure.fault == Fault::unavailable || failure.fault == Fault::rate_limited) {
     paused_until_ = ports_.clock.tick() + std::chrono::seconds(5);
   }
-  const auto wait = std::chrono::ceil<std::chrono::seconds>(attempts.next_at - ports_.clock.now());
+  const auto wait = std::chrono::ceil<std::chrono::seconds>(attempts.next_at - now);
   ports_.log.warn(
       "got no certificate",
       {{"domain", certificate.name}, {"cause", failure.detail}, {"retry_in_s", wait.count()}});

@@ -40,10 +40,12 @@ class Renewer {
   Result<void> ask_authority(Certificate& certificate, const std::stop_token& stop);
   Result<void> accept(Certificate& certificate, Issued issued);
   void note_failure(Certificate& certificate, const Error& failure);
+  Result<void> resume_default();
   Result<void> forget_unwanted();
 
   Ports ports_;
   Instant started_ = ports_.clock.now();
+  bool has_resumed_ = false;
   Tick paused_until_{};
 };
 

@@ -42,11 +42,9 @@ class Source {
   virtual Result<void> retry(const account::Actor& actor, const domains::Domain& domain) = 0;
 };
 
-// `source` is null on a server that leaves TLS to a proxy.
-inline Result<void> retry(Source* source, const account::Actor& actor,
-                          const domains::Domain& domain) {
-  if (source != nullptr) return source->retry(actor, domain);
-  return Error{Fault::conflict, "no certificates are ordered, as tls.listen is not set"};
+inline Error no_source() {
+  return {Fault::conflict,
+          "no certificates are ordered, as neither server.https nor tls.listen is set here"};
 }
 
 }  // namespace tinyhop::certificate

@@ -25,13 +25,12 @@ State StoredCertificates::state_of(const domains::Domain& domain) const {
   if (!stored) return {pending};
 
   const Attempts& attempts = stored->attempts;
-  State state{attempts.error.empty() || stored->order ? pending : failed};
+  State state{attempts.error.empty() ? pending : failed};
   if (stored->issued) state = State::of(stored->issued->validity, clock_.now());
-  if (stored->order) return state;
   state.error = attempts.error;
   if (!attempts.error.empty()) {
     state.next_attempt_at = attempts.next_at;
-  } else if (stored->issued) {
+  } else if (stored->issued && !stored->order) {
     state.next_attempt_at = stored->issued->validity.renewal();
   }
   return state;
@@ -43,7 +42,7 @@ Result<void> StoredCertificates::retry(const account::Actor& actor, const domain
     return Error{Fault::conflict, "no public authority certifies a name like " + domain.name};
   }
   std::optional<Certificate> stored = TRY(repo_.find(domain.name));
-  if (!stored || stored->order || stored->attempts.error.empty()) return {};
+  if (!stored || stored->attempts.error.empty()) return {};
 
   Attempts& attempts = stored->attempts;
   const Instant now = clock_.now();

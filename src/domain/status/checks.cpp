@@ -77,10 +77,17 @@ Check check_certificates(const std::optional<std::vector<DomainCertificate>>& ce
   } else if (good == 1) {
     check.summary = "The certificate is valid for " + spell_duration(first_end - now) + '.';
   } else {
-    check.summary = "All " + counted(good, "certificate") + " are valid for at least " +
+    check.summary = "Each of " + counted(good, "certificate") + " is valid for at least " +
                     spell_duration(first_end - now) + '.';
   }
   return check;
+}
+
+Check unchecked_certificates() {
+  return {"certificates",
+          Level::warning,
+          "A server has ordered certificates, which are not checked.",
+          {"If it still serves HTTPS, repeat this with --set server.https=NAME."}};
 }
 
 Check check_backup(const std::optional<backup::Schedule::State>& state, const Storage& storage,

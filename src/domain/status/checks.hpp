@@ -31,6 +31,9 @@ struct DomainCertificate {
 Check check_certificates(const std::optional<std::vector<DomainCertificate>>& certificates,
                          Instant now);
 
+// For a command that lacks the settings with which a server has ordered certificates.
+Check unchecked_certificates();
+
 struct Storage {
   bool is_postgres = false;
   std::int64_t database_size = 0;

@@ -2,9 +2,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <system_error>
+#include <tuple>
 
 #include "infra/system/disk.hpp"
 #include "infra/system/pacer.hpp"
@@ -26,6 +29,22 @@ Result<system::Descriptor> open_to_read(const std::filesystem::path& path) {
   system::Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file.is_open()) return cannot("read " + path.string());
   return file;
+}
+
+Result<system::Descriptor> lock_folder(const std::filesystem::path& folder) {
+  system::Descriptor opened(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!opened.is_open()) return cannot("use the database's folder " + folder.string());
+  if (flock(opened.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    return Error{Fault::conflict, "another backup or restore is under way"};
+  }
+  return opened;
+}
+
+void give_to_owner_of(const std::filesystem::path& model, const std::filesystem::path& made) {
+  struct stat owner{};
+  if (geteuid() == 0 && stat(model.c_str(), &owner) == 0) {
+    std::ignore = lchown(made.c_str(), owner.st_uid, owner.st_gid);
+  }
 }
 
 Result<void> read_all(int descriptor, const std::string& name, const ByteSink& sink,

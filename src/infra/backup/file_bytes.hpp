@@ -14,6 +14,12 @@ Error interrupted();
 
 Result<system::Descriptor> open_to_read(const std::filesystem::path& path);
 
+// Keeps other processes from backing up or restoring a database of that folder, while it is open.
+Result<system::Descriptor> lock_folder(const std::filesystem::path& folder);
+
+// So that the service's user can use what root has made. It does nothing for any other user.
+void give_to_owner_of(const std::filesystem::path& model, const std::filesystem::path& made);
+
 // From the descriptor's position to its end. It shares its core as a bulk job does.
 Result<void> read_all(int descriptor, const std::string& name, const ByteSink& sink,
                       const std::stop_token& stop);

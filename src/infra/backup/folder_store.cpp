@@ -35,11 +35,18 @@ Result<std::vector<StoredFile>> FolderStore::list(const std::stop_token& /*stop*
 
 Result<void> FolderStore::put(const std::string& name, const ByteSource& content,
                               const std::stop_token& /*stop*/) {
-  if (mkdir(folder_.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
+  if (mkdir(folder_.c_str(), S_IRWXU) == 0) {
+    give_to_owner_of(database_, folder_);
+  } else if (errno != EEXIST) {
     return folder_failure("make", folder_, {errno, std::generic_category()});
   }
-  system::remove_old_drafts(folder_);
-  return system::write_new_file(folder_ / name, std::bind_back(fill_file, std::cref(content)));
+  system::remove_drafts(folder_, std::chrono::days(1));
+  return system::write_new_file(folder_ / name,
+                                [&](const std::filesystem::path& draft) -> Result<void> {
+                                  TRY(fill_file(draft, content));
+                                  give_to_owner_of(database_, draft);
+                                  return {};
+                                });
 }
 
 Result<void> FolderStore::get(const StoredFile& file, const ByteSink& sink,

@@ -9,7 +9,9 @@ namespace tinyhop::backup {
 // It makes its folder, but not that one's parent, which may be a disk that is not mounted.
 class FolderStore final : public Store {
  public:
-  explicit FolderStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  // What root makes there goes to the owner of `database`.
+  FolderStore(std::filesystem::path folder, std::filesystem::path database)
+      : folder_(std::move(folder)), database_(std::move(database)) {}
 
   Result<std::vector<StoredFile>> list(const std::stop_token& stop) override;
   Result<void> put(const std::string& name, const ByteSource& content,
@@ -20,6 +22,7 @@ class FolderStore final : public Store {
 
  private:
   std::filesystem::path folder_;
+  std::filesystem::path database_;
 };
 
 }  // namespace tinyhop::backup

@@ -1,7 +1,6 @@
 #include "infra/backup/restore.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -26,21 +25,6 @@ bool is_present(const fs::path& path) {
   return exists(symlink_status(path, unknown));
 }
 
-// Every connection to a database that has a log keeps a lock on its file.
-bool is_open_somewhere(const fs::path& database) {
-  const system::Descriptor file(open(database.c_str(), O_RDONLY | O_CLOEXEC));
-  struct flock wanted{.l_type = F_WRLCK, .l_whence = SEEK_SET};
-  return fcntl(file.get(), F_OFD_GETLK, &wanted) == 0 && wanted.l_type != F_UNLCK;
-}
-
-// So that the service's user can open what root has restored.
-void give_to_owner_of_folder(const fs::path& file) {
-  struct stat folder{};
-  if (geteuid() == 0 && stat(file.parent_path().c_str(), &folder) == 0) {
-    std::ignore = chown(file.c_str(), folder.st_uid, folder.st_gid);
-  }
-}
-
 Result<void> write_and_prepare(const fs::path& draft, const ByteSource& database,
                                const RestoreTarget::Preparation& prepare) {
   TRY(fill_file(draft, database));
@@ -50,18 +34,27 @@ Result<void> write_and_prepare(const fs::path& draft, const ByteSource& database
   unlink(with_ending(draft, "-shm").c_str());
   TRY(prepared);
   if (keeps_log) return Error{Fault::unavailable, "the restored database could not be finished"};
-  give_to_owner_of_folder(draft);
+  give_to_owner_of(draft.parent_path(), draft);
   return {};
 }
 
 }  // namespace
 
+// Every connection to a database that has a log keeps a lock on its file.
+Result<void> check_unused(const fs::path& database) {
+  const system::Descriptor file(open(database.c_str(), O_RDONLY | O_CLOEXEC));
+  struct flock wanted{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+  if (fcntl(file.get(), F_OFD_GETLK, &wanted) != 0 || wanted.l_type == F_UNLCK) return {};
+  return Error{Fault::conflict, database.string() + " is in use; stop the server first"};
+}
+
 Result<RestoreTarget> RestoreTarget::at(const fs::path& path, bool may_replace) {
+  TRY(check_unused(path));
   std::error_code error;
-  RestoreTarget target(weakly_canonical(absolute(path), error), may_replace);
-  if (!error) create_directories(target.path_.parent_path(), error);
+  const fs::path real = weakly_canonical(absolute(path), error);
   if (error)
     return Error{Fault::unavailable, "cannot write " + path.string() + ": " + error.message()};
+  RestoreTarget target(real, may_replace, TRY(lock_folder(real.parent_path())));
   TRY(target.check());
   return target;
 }
@@ -73,9 +66,7 @@ bool RestoreTarget::is_taken() const {
 }
 
 Result<void> RestoreTarget::check() const {
-  if (is_open_somewhere(path_)) {
-    return Error{Fault::conflict, path_.string() + " is in use; stop the server first"};
-  }
+  TRY(check_unused(path_));
   if (is_taken() && !may_replace_) {
     return Error{Fault::conflict, "there is a database at " + path_.string() +
                                       " already; --replace moves it aside, and keeps it"};
@@ -89,7 +80,7 @@ Result<std::optional<fs::path>> RestoreTarget::restore(const ByteSource& databas
   const std::string time = std::to_string(now.time_since_epoch().count());
   const fs::path ready = with_ending(path_, ".restored-" + time);
   const fs::path aside = with_ending(path_, ".replaced-" + time);
-  system::remove_old_drafts(path_.parent_path());
+  system::remove_drafts(path_.parent_path(), {});
   TRY(system::write_new_file(ready, [&](const fs::path& draft) -> Result<void> {
     TRY(write_and_prepare(draft, database, prepare));
     return check();  // A server may have started meanwhile.

@@ -6,8 +6,12 @@
 
 #include "domain/backup/bytes.hpp"
 #include "domain/base/clock.hpp"
+#include "infra/system/descriptor.hpp"
 
 namespace tinyhop::backup {
+
+// Fails if a process has that SQLite database open.
+Result<void> check_unused(const std::filesystem::path& database);
 
 // The file of an SQLite database that is to be restored.
 class RestoreTarget {
@@ -24,14 +28,15 @@ class RestoreTarget {
                                                        Instant now) const;
 
  private:
-  RestoreTarget(std::filesystem::path path, bool may_replace)
-      : path_(std::move(path)), may_replace_(may_replace) {}
+  RestoreTarget(std::filesystem::path path, bool may_replace, system::Descriptor lock)
+      : path_(std::move(path)), may_replace_(may_replace), lock_(std::move(lock)) {}
 
   [[nodiscard]] Result<void> check() const;
   [[nodiscard]] bool is_taken() const;
 
   std::filesystem::path path_;
   bool may_replace_;
+  system::Descriptor lock_;
 };
 
 }  // namespace tinyhop::backup

@@ -29,12 +29,12 @@ Result<void> check_reply(const outbound::Request& request, const outbound::Reply
   constexpr std::size_t longest_reason = 500;
   const std::string reason = fmt::format("{} {} {}", reply.status, error.child_value("Code"),
                                          error.child_value("Message"));
-  const bool may_pass = reply.succeeded() || reply.status >= 500 || reply.status == 429;
-  return Error{may_pass ? Fault::unavailable : Fault::forbidden,
-               "the S3 service answered " + text::one_line(reason, longest_reason) +
-                   (reply.status == 403 ? " (check backup.access_key, backup.secret_key and "
-                                          "backup.region)"
-                                        : "")};
+  const bool may_pass = reply.succeeded() || reply.status >= 500 || reply.status == 429 ||
+                        reason.contains("RequestTimeout");
+  std::string detail = "the S3 service answered " + text::one_line(reason, longest_reason);
+  if (!may_pass && reply.status != 404)
+    detail += " (check backup.access_key, backup.secret_key and backup.region)";
+  return Error{may_pass ? Fault::unavailable : Fault::forbidden, std::move(detail)};
 }
 
 void pause_for(Duration time, const std::stop_token& stop) {

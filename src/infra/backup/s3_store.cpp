@@ -10,12 +10,11 @@
 namespace tinyhop::backup {
 namespace {
 
-// The root of a reply, which must have that name.
+// The root of a reply, which must have an element of that name. Services name the root differently.
 Result<pugi::xml_node> read_xml(pugi::xml_document& document, const outbound::Reply& reply,
-                                const char* root) {
-  if (document.load_buffer(reply.body.data(), reply.body.size()) && document.child(root)) {
-    return document.child(root);
-  }
+                                const char* expected) {
+  const bool is_xml = document.load_buffer(reply.body.data(), reply.body.size());
+  if (is_xml && document.document_element().child(expected)) return document.document_element();
   return Error{Fault::unavailable, "what answers at backup.endpoint is no S3 service"};
 }
 
@@ -61,7 +60,7 @@ class Upload {
   Result<void> begin() {
     const outbound::Reply reply = TRY(bucket_.send({"POST", key_, {{"uploads", ""}}}, stop_));
     pugi::xml_document answer;
-    id_ = TRY(read_xml(answer, reply, "InitiateMultipartUploadResult")).child_value("UploadId");
+    id_ = TRY(read_xml(answer, reply, "UploadId")).child_value("UploadId");
     return {};
   }
 
@@ -84,7 +83,7 @@ Result<std::vector<StoredFile>> S3Store::list(const std::stop_token& stop) {
   for (int pages = 0; pages < most_pages; ++pages) {
     pugi::xml_document document;
     const outbound::Reply reply = TRY(bucket_.send(call, stop));
-    const pugi::xml_node page = TRY(read_xml(document, reply, "ListBucketResult"));
+    const pugi::xml_node page = TRY(read_xml(document, reply, "IsTruncated"));
     for (const pugi::xml_node object : page.children("Contents")) {
       const std::string key = object.child_value("Key");
       if (!key.starts_with(prefix_)) continue;

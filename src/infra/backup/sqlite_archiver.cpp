@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sodium.h>
-#include <sys/file.h>
 
 #include <cerrno>
 #include <memory>
@@ -25,10 +24,7 @@ struct Snapshot {
 
 // The copy always has the same name, so one that a crash has left is removed by the next.
 Result<ByteSource> SqliteArchiver::snapshot(const std::stop_token& stop) {
-  system::Descriptor folder = TRY(open_to_read(database_.parent_path()));
-  if (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    return Error{Fault::conflict, "another backup is being made"};
-  }
+  system::Descriptor folder = TRY(lock_folder(database_.parent_path()));
   const std::string path = database_.string() + "-snapshot";
   const auto remove_copy = [&] {
     unlink(path.c_str());

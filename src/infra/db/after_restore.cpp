@@ -48,6 +48,9 @@ std::int64_t advance_generators(Connection& sql, const AfterRestore& plan, Durat
             {plan.now, link::State::retired});
   }
   sql.run("UPDATE counters SET claimed = claimed + $1 WHERE name LIKE 'codes.%'", {gap});
+  for (const auto& [name, claimed] : plan.replaced) {
+    sql.run("UPDATE counters SET claimed = $2 WHERE name = $1 AND claimed < $2", {name, claimed});
+  }
   return plan.counter.empty() ? 0 : gap;
 }
 
@@ -87,6 +90,8 @@ Result<Restored> skip_in(Connection& sql, Random& random, const AfterRestore& pl
   restored.skipped_codes = advance_generators(sql, plan, std::max(age, Duration()));
   advance_accounts(sql, std::max(age, Duration()));
   renew_manage_tokens(sql, random);
+  // The original may live on, as in a drill, and its backups are not this copy's to remove.
+  sql.run("DELETE FROM secrets WHERE name = 'backups'");
   Transaction transaction{sql};
   append_audit(transaction, account::AuditEntry::of(account::Actor::command_line(), plan.now,
                                                     "backup.restore", plan.origin));
@@ -96,10 +101,25 @@ Result<Restored> skip_in(Connection& sql, Random& random, const AfterRestore& pl
 
 }  // namespace
 
+Counters counters_of(Driver& driver) {
+  Counters counters;
+  try {
+    driver.connect(Driver::Use::reading)
+        ->run("SELECT name, claimed FROM counters WHERE name LIKE 'codes.%'", {},
+              [&](const Row& row) { counters.emplace(row.text(0), row.integer(1)); });
+  } catch (const Failure&) {
+    return {};
+  }
+  return counters;
+}
+
 Result<Restored> skip_what_was_issued(Driver& driver, Random& random, const AfterRestore& plan) {
   try {
     return skip_in(*driver.connect(Driver::Use::maintenance), random, plan);
   } catch (const Failure& failure) {
+    if (failure.kind() == Failure::Kind::forbidden) {
+      return Error{Fault::forbidden, "must name the role that owns the tables", "database.url"};
+    }
     return Error{Fault::unavailable, std::string("the database failed: ") + failure.what()};
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -10,12 +11,18 @@
 
 namespace tinyhop::db {
 
+using Counters = std::map<std::string, std::int64_t>;
+
+// Those of the generators, as far as they can be read.
+Counters counters_of(Driver& driver);
+
 struct AfterRestore {
   Instant now;
   std::string origin;     // For the audit log.
   std::string counter{};  // That of the generator in use, if it counts.
   bool recycles_codes = false;
   std::optional<std::int64_t> links_since{};  // The most that were made after the backup.
+  Counters replaced{};                        // Those of the database that this one replaces.
 };
 
 struct Restored {

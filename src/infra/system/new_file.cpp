@@ -61,8 +61,8 @@ Result<void> rename_to_new(const std::filesystem::path& from, const std::filesys
   return sync_to_disk(absolute(to).parent_path());
 }
 
-void remove_old_drafts(const std::filesystem::path& folder) {
-  const auto long_ago = std::filesystem::file_time_type::clock::now() - std::chrono::days(1);
+void remove_drafts(const std::filesystem::path& folder, std::chrono::seconds age) {
+  const auto long_ago = std::filesystem::file_time_type::clock::now() - age;
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry);
        entry.increment(error)) {

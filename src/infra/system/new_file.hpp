@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 
@@ -17,7 +18,7 @@ Result<void> write_new_file(const std::filesystem::path& path, const FileFiller&
 // Within one folder, and synced. Fails with `conflict` if anything has the new name.
 Result<void> rename_to_new(const std::filesystem::path& from, const std::filesystem::path& to);
 
-// Those that a crash has left, and that nothing has written to for a day.
-void remove_old_drafts(const std::filesystem::path& folder);
+// Those that a crash has left, and that nothing has written to for that long.
+void remove_drafts(const std::filesystem::path& folder, std::chrono::seconds age);
 
 }  // namespace tinyhop::system

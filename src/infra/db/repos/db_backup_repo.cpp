@@ -4,25 +4,30 @@
 
 namespace tinyhop::db {
 
-Result<std::optional<backup::LastBackup>> DbBackupRepo::last() {
+Result<backup::History> DbBackupRepo::history() {
+  const auto read_history = [](const Row& row) {
+    backup::History history{.error = row.get<std::string>(3)};
+    if (!row.text(0).empty())
+      history.last = {{row.get<std::string>(0), row.integer(1)}, row.get<Instant>(2)};
+    return history;
+  };
   return database_.read([&](Connection& sql) {
-    return sql.one("SELECT name, size, made_at FROM last_backups WHERE place = $1", {place_},
-                   [](const Row& row) {
-                     return backup::LastBackup{{row.get<std::string>(0), row.integer(1)},
-                                               row.get<Instant>(2)};
-                   });
+    return sql
+        .one("SELECT name, size, made_at, error FROM last_backups WHERE place = $1", {place_},
+             read_history)
+        .value_or({});
   });
 }
 
-Result<void> DbBackupRepo::record(const backup::LastBackup& backup,
-                                  const account::AuditEntry& audit) {
+Result<void> DbBackupRepo::record(const backup::History& history,
+                                  const std::optional<account::AuditEntry>& audit) {
+  const backup::LastBackup last = history.last.value_or({});
   return database_.write([&](Transaction& transaction) {
+    transaction.sql.run("DELETE FROM last_backups WHERE place = $1", {place_});
     transaction.sql.run(
-        R"(INSERT INTO last_backups (place, name, size, made_at) VALUES ($1, $2, $3, $4)
-           ON CONFLICT (place) DO UPDATE
-           SET name = excluded.name, size = excluded.size, made_at = excluded.made_at)",
-        {place_, backup.file.name, backup.file.size, backup.made_at});
-    append_audit(transaction, audit);
+        "INSERT INTO last_backups (place, name, size, made_at, error) VALUES ($1, $2, $3, $4, $5)",
+        {place_, last.file.name, last.file.size, last.made_at, history.error});
+    if (audit) append_audit(transaction, *audit);
   });
 }
 

@@ -11,8 +11,9 @@ class DbBackupRepo final : public backup::BackupRepo {
   DbBackupRepo(Database& database, std::string place)
       : database_(database), place_(std::move(place)) {}
 
-  Result<std::optional<backup::LastBackup>> last() override;
-  Result<void> record(const backup::LastBackup& backup, const account::AuditEntry& audit) override;
+  Result<backup::History> history() override;
+  Result<void> record(const backup::History& history,
+                      const std::optional<account::AuditEntry>& audit) override;
   Result<bool> is_database_blank() override;
 
  private:

@@ -6,6 +6,7 @@
 
 #include "infra/db/sqlite/backup_mark.hpp"
 #include "infra/db/sqlite/handle.hpp"
+#include "infra/db/sqlite/sqlite_inspection.hpp"
 #include "infra/system/disk.hpp"
 #include "infra/system/pacer.hpp"
 
@@ -29,7 +30,19 @@ class CopyWatch {
     return room_ && !stop_.stop_requested();
   }
 
-  [[nodiscard]] const Result<void>& room() const { return room_; }
+  void attach_to(const sqlite::Handle& handle) {
+    constexpr int instructions_between_checks = 1000;
+    const auto must_stop = [](void* self) {
+      return static_cast<CopyWatch*>(self)->may_go_on() ? 0 : 1;
+    };
+    sqlite3_progress_handler(handle.get(), instructions_between_checks, must_stop, this);
+  }
+
+  // Why the work has failed, if not for SQLite's own reason.
+  [[nodiscard]] std::string cause_or(const std::string& reason) const {
+    if (!room_) return room_.error().detail;
+    return stop_.stop_requested() ? "interrupted" : reason;
+  }
 
  private:
   std::filesystem::path copy_;
@@ -39,37 +52,41 @@ class CopyWatch {
   Result<void> room_;
 };
 
-int execute(const sqlite::Handle& handle, const char* sql) {
-  return sqlite3_exec(handle.get(), sql, nullptr, nullptr, nullptr);
+bool execute(const sqlite::Handle& handle, const char* sql) {
+  return sqlite3_exec(handle.get(), sql, nullptr, nullptr, nullptr) == SQLITE_OK;
 }
 
-// VACUUM reads every row and index entry, so a damaged file fails here and not at the restore. It
-// also leaves out free pages, and with them what was deleted.
-int vacuum_into(const sqlite::Handle& source, const std::filesystem::path& copy, CopyWatch& watch) {
-  constexpr int instructions_between_checks = 1000;
-  const int status = execute(source, "SELECT 1 FROM sqlite_schema LIMIT 1");  // Opens the log.
-  if (status != SQLITE_OK) return status;
-  if (!watch.may_go_on()) return SQLITE_INTERRUPT;
-  const sqlite::BackupMark mark(source);
-  sqlite3_progress_handler(
-      source.get(), instructions_between_checks,
-      [](void* context) { return static_cast<CopyWatch*>(context)->may_go_on() ? 0 : 1; }, &watch);
+// VACUUM leaves out free pages, and with them what was deleted.
+Result<void> copy_rows(const std::filesystem::path& source, const std::filesystem::path& copy,
+                       CopyWatch& watch) {
+  const sqlite::Handle opened(source);
+  const auto failure = [&] { return Error{Fault::unavailable, sqlite3_errmsg(opened.get())}; };
+  const bool has_log = opened.is_open() && execute(opened, "SELECT 1 FROM sqlite_schema LIMIT 1");
+  if (!has_log || !watch.may_go_on()) return failure();
+
+  const sqlite::BackupMark mark(opened);
+  watch.attach_to(opened);
   const std::unique_ptr<char, decltype(&sqlite3_free)> vacuum(
       sqlite3_mprintf("VACUUM INTO %Q", copy.c_str()), sqlite3_free);
-  return execute(source, vacuum.get());
+  const bool is_copied = execute(opened, vacuum.get());
+  if (opened.has_lost_its_index())
+    return Error{Fault::unavailable, "the -shm file could not be read"};
+  if (!is_copied) return failure();
+  return {};
 }
 
-// In the header's spare number, as minutes since 1970.
-Result<void> note_time(const std::filesystem::path& copy, Instant now) {
-  const auto minutes = std::chrono::floor<std::chrono::minutes>(now).time_since_epoch();
-  const std::string sql =
-      "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; "
-      "PRAGMA user_version = " +
-      std::to_string(minutes.count());
+// VACUUM copies a damaged value as it is, so the copy gets the check that a restore will make. The
+// time goes in the header's spare number, as minutes since 1970.
+Result<void> check_and_date(const std::filesystem::path& copy, Instant now, CopyWatch& watch) {
+  const auto minutes = std::chrono::floor<std::chrono::minutes>(now).time_since_epoch().count();
+  const std::string dating =
+      "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA user_version = " +
+      std::to_string(minutes);
   const sqlite::Handle made(copy);
-  if (made.is_open() && execute(made, sql.c_str()) == SQLITE_OK) return {};
-  return Error{Fault::unavailable,
-               std::string("no backup was made: ") + sqlite3_errmsg(made.get())};
+  if (!made.is_open() || !execute(made, dating.c_str()))
+    return Error{Fault::unavailable, sqlite3_errmsg(made.get())};
+  watch.attach_to(made);
+  return check_whole(made).in("it is damaged");
 }
 
 }  // namespace
@@ -77,15 +94,11 @@ Result<void> note_time(const std::filesystem::path& copy, Instant now) {
 Result<void> back_up_sqlite(const std::filesystem::path& source, const std::filesystem::path& copy,
                             Instant now, const std::stop_token& stop) {
   CopyWatch watch(copy, stop);
-  const sqlite::Handle opened(source);
-  const int status = opened.is_open() ? vacuum_into(opened, copy, watch) : SQLITE_CANTOPEN;
-  if (opened.has_lost_its_index()) {
-    return Error{Fault::unavailable, "no backup was made, as the -shm file could not be read"};
-  }
-  if (status == SQLITE_OK) return note_time(copy, now);
-  std::string cause = stop.stop_requested() ? "interrupted" : sqlite3_errmsg(opened.get());
-  if (!watch.room()) cause = watch.room().error().detail;
-  return Error{Fault::unavailable, "no backup was made of " + source.string() + ": " + cause};
+  Result<void> outcome = copy_rows(source, copy, watch);
+  if (outcome) outcome = check_and_date(copy, now, watch);
+  if (outcome) return {};
+  return Error{Fault::unavailable, "no backup was made of " + source.string() + ": " +
+                                       watch.cause_or(outcome.error().message())};
 }
 
 std::optional<Instant> time_of_backup(Connection& sql) {

@@ -2,7 +2,7 @@
 
 #include <sqlite3.h>
 
-#include "infra/db/sqlite/handle.hpp"
+#include "infra/text/one_line.hpp"
 
 namespace tinyhop::db {
 namespace {
@@ -53,9 +53,16 @@ Result<void> inspect_sqlite(const std::filesystem::path& path) {
                                        "it was left untouched. Restore a backup"};
 }
 
-bool has_damage(const std::filesystem::path& path) {
-  const sqlite::Handle opened(path);
-  return !opened.is_open() || finds_damage(opened.get(), true);
+Result<void> check_whole(const sqlite::Handle& database) {
+  const auto keep_first = [](void* finding, int /*count*/, char** values, char** /*names*/) {
+    *static_cast<std::string*>(finding) = values[0];
+    return 1;
+  };
+  std::string finding;
+  sqlite3_exec(database.get(), "PRAGMA quick_check(1)", keep_first, &finding, nullptr);
+  if (finding == "ok") return {};
+  return Error{Fault::unreadable,
+               text::one_line(finding.empty() ? sqlite3_errmsg(database.get()) : finding, 200)};
 }
 
 }  // namespace tinyhop::db

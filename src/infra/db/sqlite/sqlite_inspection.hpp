@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "domain/base/result.hpp"
+#include "infra/db/sqlite/handle.hpp"
 
 namespace tinyhop::db {
 
@@ -10,7 +11,8 @@ namespace tinyhop::db {
 // It takes the same short time however large the file, and so reads every page only of a small one.
 Result<void> inspect_sqlite(const std::filesystem::path& path);
 
-// Reads every page.
-bool has_damage(const std::filesystem::path& path);
+// Reads every page and value of a database that no other connection has. Fails with `unreadable`,
+// and the first thing that SQLite finds wrong.
+Result<void> check_whole(const sqlite::Handle& database);
 
 }  // namespace tinyhop::db

@@ -59,7 +59,8 @@ struct DomainHandlers {
   Result<Response> retry_certificate(const Call& call) const {
     TRY(body_fields(call.request, Fields::Names()));
     const domains::Domain domain = TRY(admin.find(call.captures.at(0)));
-    TRY(certificate::retry(certificates, call.actor, domain));
+    if (certificates == nullptr) return certificate::no_source();
+    TRY(certificates->retry(call.actor, domain));
     return json_reply(show(domain), 202);
   }
 

@@ -30,10 +30,12 @@ CREATE TABLE certificates (
 ) STRICT;
 CREATE INDEX certificates_by_token ON certificates (token) WHERE token <> '';
 
--- The newest verified backup at each `backup.url`.
+-- For each `backup.url`, the newest verified backup, if `name` is not empty, and what went wrong in
+-- the latest attempt.
 CREATE TABLE last_backups (
   place   TEXT PRIMARY KEY,
   name    TEXT NOT NULL,
   size    INTEGER NOT NULL,
-  made_at INTEGER NOT NULL
+  made_at INTEGER NOT NULL,
+  error   TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;

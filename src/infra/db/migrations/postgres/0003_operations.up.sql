@@ -33,5 +33,6 @@ CREATE TABLE last_backups (
   place   TEXT COLLATE "C" PRIMARY KEY,
   name    TEXT COLLATE "C" NOT NULL,
   size    BIGINT NOT NULL,
-  made_at BIGINT NOT NULL
+  made_at BIGINT NOT NULL,
+  error   TEXT COLLATE "C" NOT NULL
 );
