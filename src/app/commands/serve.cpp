@@ -47,7 +47,9 @@ struct Listeners {
   static Result<Listeners> bind(http::Server& server, const Settings& settings) {
     Listeners bound{TRY(server.bind(settings.server.listen).in("server.listen")),
                     TRY(server.bind(settings.server.admin_listen).in("server.admin_listen"))};
-    if (settings.tls.listen) bound.tls = TRY(server.bind(*settings.tls.listen).in("tls.listen"));
+    if (const auto& tls = settings.tls.listen) {
+      bound.tls = TRY(server.bind(*tls, http::Server::Accept::with_data).in("tls.listen"));
+    }
     return bound;
   }
 

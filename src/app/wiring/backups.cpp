@@ -3,6 +3,7 @@
 #include "domain/base/ascii.hpp"
 #include "infra/backup/folder_store.hpp"
 #include "infra/backup/s3_store.hpp"
+#include "infra/system/pacer.hpp"
 
 namespace tinyhop::app {
 
@@ -34,8 +35,10 @@ Backups::Backups(Core& core, std::string database_mark)
              {std::move(database_mark), core.settings.backup.keep}) {}
 
 void Backups::start() {
-  job_.emplace("backup", std::chrono::seconds(1), core_.log,
-               std::bind_front(&backup::Schedule::make_if_due, &schedule_));
+  job_.emplace("backup", std::chrono::seconds(1), core_.log, [this](const std::stop_token& stop) {
+    system::lower_thread_priority();
+    return schedule_.make_if_due(stop);
+  });
 }
 
 void Backups::measure(telemetry::Snapshot& snapshot) const {

@@ -52,10 +52,7 @@ bool Session::is_next_step_costly() const {
 }
 
 void Session::shake_hands() {
-  if (!ssl_ && !start()) {
-    has_ended_ = has_failed_ = true;
-    return;
-  }
+  if (!ssl_ && !start()) return fail();
   is_open_ = succeeds(SSL_accept(ssl_.get()));
 }
 

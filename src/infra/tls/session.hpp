@@ -32,6 +32,7 @@ class Session {
   // Whether `shake_hands` may have to compute with public keys.
   [[nodiscard]] bool is_next_step_costly() const;
   void shake_hands();
+  void fail() { has_ended_ = has_failed_ = true; }
 
   // These need it open. The first gives what is ready, which may be nothing.
   std::size_t decrypt(std::span<char> buffer);

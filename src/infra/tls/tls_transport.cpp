@@ -15,7 +15,7 @@ class TlsTransport final : public http::Transport {
       : handshakes_(handshakes),
         wire_(std::move(wire)),
         client_(peer),
-        lent_(handshakes.new_session(waker)) {}
+        lent_(std::make_shared<LentSession>(handshakes.context(), *wire_, waker)) {}
 
   ~TlsTransport() override {
     lent_->abandon();
@@ -23,10 +23,9 @@ class TlsTransport final : public http::Transport {
   }
 
   Progress receive(std::span<char> buffer) override {
-    if (lent_->is_away()) return {0, Outcome::needs_waker};
-    if (lent_->was_refused()) return {0, Outcome::ended};
+    if (lent_->is_away() && lent_->ask_to_be_woken()) return {0, Outcome::needs_waker};
     if (const Outcome outcome = fill(buffer); outcome != Outcome::done) return {0, outcome};
-    if (!is_open_ && !shake_hands()) return {0, Outcome::needs_waker};
+    if (!is_open_ && !shake_hands()) return {0, Outcome::needs_readable};
 
     const std::size_t size = is_open_ ? session().decrypt(buffer) : 0;
     if (size > 0) return {size, Outcome::done};
@@ -68,7 +67,7 @@ class TlsTransport final : public http::Transport {
  private:
   [[nodiscard]] Session& session() const { return lent_->session; }
 
-  // Is `done` if the session then has input, or has just been opened by a step on another thread.
+  // Is `done` if the session then has input.
   Outcome fill(std::span<char> scratch) {
     if (const Outcome outcome = flush(); outcome != Outcome::done) return outcome;
     if (!is_open_ && session().is_open()) open();

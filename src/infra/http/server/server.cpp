@@ -3,6 +3,7 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
+#include <netinet/tcp.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -70,10 +71,13 @@ class Server::Impl {
     }
   }
 
-  Result<Listener> bind(const Endpoint& endpoint) {
+  Result<Listener> bind(const Endpoint& endpoint, Accept when) {
     boost::asio::io_context& context = loops_.front().context();
     try {
       ip::tcp::acceptor acceptor = listen_on(endpoint, context);
+      const int seconds = when == Accept::with_data ? 1 : 0;
+      ::setsockopt(acceptor.native_handle(), IPPROTO_TCP, TCP_DEFER_ACCEPT, &seconds,
+                   sizeof seconds);
       const Endpoint bound{endpoint.host, acceptor.local_endpoint().port()};
       ports_.push_back({std::move(acceptor), boost::asio::steady_timer(context)});
       return Listener{ports_.size() - 1, bound};
@@ -175,8 +179,8 @@ Server::~Server() {
   stop();
 }
 
-Result<Server::Listener> Server::bind(const Endpoint& endpoint) {
-  return impl_->bind(endpoint);
+Result<Server::Listener> Server::bind(const Endpoint& endpoint, Accept accept) {
+  return impl_->bind(endpoint, accept);
 }
 
 void Server::attach(const Listener& listener, Handler& handler, TransportFactory make_transport) {

@@ -71,8 +71,12 @@ class Server {
     Endpoint endpoint;  // With the port that the system chose, if 0 was asked for.
   };
 
+  // For a listener whose clients cannot do without a handshake: a connection is then accepted with
+  // its first bytes, which saves the loop a turn.
+  enum class Accept { at_once, with_data };
+
   // Fails if the address is taken, even by another tinyhop. Clients queue up until `start`.
-  Result<Listener> bind(const Endpoint& endpoint);
+  Result<Listener> bind(const Endpoint& endpoint, Accept accept = Accept::at_once);
 
   // Gives a listener its handler, which must live until `stop` returns. Call before `start`.
   void attach(const Listener& listener, Handler& handler,

@@ -13,7 +13,7 @@
 
 namespace tinyhop::http {
 
-// How a connection's bytes cross its socket. For the connection's loop only, and never blocks.
+// How a connection's bytes cross its socket. For one thread at a time, and never blocks.
 //
 // Any call may first advance a handshake, so any may need the socket in either direction. A call
 // may be repeated before what it needs has come.
