@@ -68,6 +68,7 @@ class CertificatesTest : public testing::StoreTest {
 
   [[nodiscard]] std::vector<int> days_of_orders() const {
     std::vector<int> found;
+    found.reserve(authority.orders.size());
     for (const Instant at : authority.orders)
       found.push_back(static_cast<int>((at - start) / days(1)));
     return found;

@@ -115,6 +115,7 @@ def test_a_refusal_shows_its_reason_and_is_not_repeated_soon(tinyhop, pebble):
     assert too_soon.status == 429 and int(too_soon.headers["Retry-After"]) == 900
 
 
+@pytest.mark.deep
 def test_the_old_certificate_is_served_through_an_outage(tinyhop, pebble):
     pebble.lifetime = 30
     admin = tinyhop.start(pebble.start().settings()).user("root", admin=True)

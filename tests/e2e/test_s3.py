@@ -35,7 +35,8 @@ class S3(Daemon):
             f'{mount} && exec "$@"',
             "sh",
         ]
-        options = f"--addr 127.0.0.1:{self.port} --auth-key tinyhop,the-secret --config= --cache-dir cache"
+        options = f"--addr 127.0.0.1:{self.port} --auth-key tinyhop,the-secret"
+        options += " --config= --cache-dir cache"
         return [*prefix, "rclone", "serve", "s3", *options.split(), "disk"]
 
     def is_ready(self):

@@ -81,6 +81,7 @@ class BackupMakerTest : public ::testing::Test, private Store, private Archiver 
  private:
   Result<std::vector<StoredFile>> list(const std::stop_token& /*stop*/) override {
     std::vector<StoredFile> listed;
+    listed.reserve(files.size());
     for (const auto& [name, bytes] : files) listed.push_back({name, std::ssize(bytes)});
     return listed;
   }

@@ -72,7 +72,8 @@ Binding bind_member(T& member, const std::string& accepts, const auto& read, con
   auto set = [&member, accepts, read](std::string_view text) -> Result<void> {
     auto value = read(text);
     if (!value) return Error{Fault::invalid, "must be " + accepts};
-    member = static_cast<T>(*std::move(value));
+    auto& found = *value;
+    member = static_cast<T>(std::move(found));
     return {};
   };
   return {accepts, std::move(set), [&member, show] { return Value(show(member)); }};

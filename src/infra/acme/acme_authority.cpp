@@ -13,7 +13,7 @@ using certificate::Order;
 // The JSON pointer to an authorization's HTTP challenge. Empty if it has none.
 std::string http_challenge_in(const Answer& authorization) {
   for (int place = 0;; ++place) {
-    const std::string pointer = "/challenges/" + std::to_string(place);
+    std::string pointer = "/challenges/" + std::to_string(place);
     const std::string type = authorization.text(pointer + "/type");
     if (type == "http-01") return pointer;
     if (type.empty()) return {};

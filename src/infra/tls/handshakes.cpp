@@ -1,15 +1,19 @@
 #include "infra/tls/handshakes.hpp"
 
+#include <mutex>
 #include <span>
 #include <thread>
 
 #include "infra/http/routing/request_queue.hpp"
+#include "infra/system/pacer.hpp"
 
 namespace tinyhop::tls {
 namespace {
 
 // A loop that shares the core then waits for one step, and not for the kernel's whole time slice.
 void take_steps(std::span<std::shared_ptr<LentSession>> sessions) {
+  thread_local std::once_flag lowered;
+  std::call_once(lowered, system::lower_thread_priority);
   for (const auto& lent : sessions) {
     lent->take_step();
     std::this_thread::yield();

@@ -34,14 +34,14 @@ IpAddress address_of(const ip::tcp::endpoint& peer) {
 ip::tcp::acceptor listen_on(const Endpoint& endpoint, boost::asio::io_context& context) {
   const ip::tcp::endpoint local(ip::make_address(endpoint.host), endpoint.port);
   ip::tcp::acceptor acceptor(context);
-  boost::system::error_code error;
-  acceptor.open(local.protocol(), error);
-  // `[::]` is every address, also on a machine that has only IPv4.
-  if (endpoint.host == "::") {
-    if (error) return listen_on({"0.0.0.0", endpoint.port}, context);
-    acceptor.set_option(ip::v6_only(false));
+  try {
+    acceptor.open(local.protocol());
+  } catch (const boost::system::system_error&) {
+    // `[::]` is every address, also on a machine that has only IPv4.
+    if (endpoint.host != "::") throw;
+    return listen_on({"0.0.0.0", endpoint.port}, context);
   }
-  if (error) throw boost::system::system_error(error);
+  if (endpoint.host == "::") acceptor.set_option(ip::v6_only(false));
   acceptor.set_option(ip::tcp::acceptor::reuse_address(true));
   acceptor.set_option(ip::tcp::no_delay(true));  // Accepted sockets inherit it.
   acceptor.non_blocking(true);
