@@ -8,6 +8,7 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from pathlib import Path
 from threading import Barrier
 
 from client import Client
@@ -113,6 +114,16 @@ class Tinyhop:
         self.admin = Client(event["admin"])
         self.public = Client(event["public"], base_path)
         return self
+
+    def start_with_small_disk(self, megabytes, settings):
+        """The folder `small` is then a disk of that size, with a copy of the database.
+
+        Returns the server's own view of its folder."""
+        (self.folder / "small").mkdir()
+        mount = f"mount -t tmpfs -o size={megabytes}m none small && cp tinyhop.db small"
+        alone = ["unshare", "--map-root-user", "--mount"]
+        self.start(settings, [*alone, "sh", "-c", mount + ' && exec "$@"', "sh"])
+        return Path(f"/proc/{self.process.pid}/cwd")
 
     def stop(self):
         """SIGTERM, which must end in a clean exit with no error logged."""

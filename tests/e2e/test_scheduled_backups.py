@@ -3,7 +3,6 @@
 import sqlite3
 import subprocess
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from harness import eventually
@@ -85,17 +84,13 @@ def test_an_admin_can_ask_for_one_under_load(tinyhop, vault):
 def test_a_full_disk_costs_no_backup_and_no_write(tinyhop, small):
     credentials = tinyhop.start().user("root", admin=True).headers
     tinyhop.stop()
-    (tinyhop.folder / "small").mkdir()
-    mount = 'mount -t tmpfs -o size=30m none small && cp tinyhop.db small && exec "$@"'
-    prefix = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"]
     settings = {"backup.url": "file:small/vault"}
     if small == "the database's":
         settings = {"backup.url": "file:vault", "database.url": "sqlite:small/tinyhop.db"}
-    tinyhop.start(settings | {"backup.keep": 1}, prefix)
+    inside = tinyhop.start_with_small_disk(30, settings | {"backup.keep": 1})
     admin = tinyhop.admin.with_headers(credentials)
     first = eventually(lambda: backups_of(admin)["last"])
 
-    inside = Path(f"/proc/{tinyhop.process.pid}/cwd")
     vault = inside / settings["backup.url"].removeprefix("file:")
     (inside / "small/crowd").write_bytes(bytes(27 << 20))
     admin.post("/api/v1/admin/backups").expect(202)

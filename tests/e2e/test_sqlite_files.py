@@ -7,7 +7,6 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import pytest
 from client import link_path
@@ -92,10 +91,7 @@ class TestTheLog:
     def test_leaves_room_on_a_small_disk(self, tinyhop):
         credentials = tinyhop.start(NO_LIMITS).user("ana").headers
         tinyhop.stop()
-        (tinyhop.folder / "small").mkdir()
-        mount = 'mount -t tmpfs -o size=6m none small && cp tinyhop.db small && exec "$@"'
-        prefix = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"]
-        tinyhop.start({"database.url": "sqlite:small/tinyhop.db"}, prefix)
+        inside = tinyhop.start_with_small_disk(6, {"database.url": "sqlite:small/tinyhop.db"})
         ana = tinyhop.public.with_headers(credentials)
 
         def create_many():
@@ -104,7 +100,7 @@ class TestTheLog:
 
         create_many()
         # Something else takes all the room that is left, and later gives it back.
-        crowd = Path(f"/proc/{tinyhop.process.pid}/cwd/small/crowd")
+        crowd = inside / "small/crowd"
         with pytest.raises(OSError, match="No space"):
             crowd.write_bytes(bytes(6 << 20))
         eventually(lambda: create(ana, padding=9000).status == 503, pause=0)

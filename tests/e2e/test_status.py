@@ -1,7 +1,6 @@
 """What an admin is told needs attention."""
 
 import json
-from pathlib import Path
 
 import pytest
 from harness import eventually
@@ -60,11 +59,8 @@ def test_a_failing_webhook_shows_among_the_queues(admin, ana):
 def test_a_disk_that_fills_up_is_failing(tinyhop):
     credentials = tinyhop.start().user("root", admin=True).headers
     tinyhop.stop()
-    (tinyhop.folder / "small").mkdir()
-    mount = 'mount -t tmpfs -o size=20m none small && cp tinyhop.db small && exec "$@"'
-    prefix = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"]
-    tinyhop.start({"database.url": "sqlite:small/tinyhop.db"}, prefix)
+    inside = tinyhop.start_with_small_disk(20, {"database.url": "sqlite:small/tinyhop.db"})
     admin = tinyhop.admin.with_headers(credentials)
     assert check(admin, "disk")["level"] == "ok"
-    Path(f"/proc/{tinyhop.process.pid}/cwd/small/crowd").write_bytes(bytes(18 << 20))
+    (inside / "small/crowd").write_bytes(bytes(18 << 20))
     assert check(admin, "disk")["level"] == "failing"
