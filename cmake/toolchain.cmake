@@ -1,4 +1,4 @@
-# The oldest compilers that build tinyhop. Clang is for the fuzzers, and uses GCC's standard library.
+# The oldest compilers that build tinyhop. Clang is for the sanitizers, and uses GCC's standard library.
 set(required_GNU 16)
 set(required_Clang 22)
 set(required ${required_${CMAKE_CXX_COMPILER_ID}})
