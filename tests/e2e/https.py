@@ -14,8 +14,9 @@ class Authority:
     def __init__(self, folder):
         self.folder = folder
         folder.mkdir()
-        self.root, _ = self.make("root", "-days 900")
-        self.make("middle", "-days 900 -CA root.pem -CAkey root.key")
+        signs = "-days 900 -addext keyUsage=critical,keyCertSign"
+        self.root, _ = self.make("root", signs)
+        self.make("middle", f"{signs} -CA root.pem -CAkey root.key")
 
     def make(self, file, options, key="ec -pkeyopt ec_paramgen_curve:P-256"):
         names = f"-subj /CN={file} -keyout {file}.key -out {file}.pem"

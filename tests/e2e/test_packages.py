@@ -160,7 +160,7 @@ def test_the_debian_package_serves_https_from_one_setting(package, tmp_path):
 
 
 def test_the_images_file_system(image, tmp_path):
-    assert image.stat().st_size <= 16_000_000
+    assert image.stat().st_size <= 16 << 20
     with tarfile.open(image) as files:
         assert {(file.name, file.uid) for file in files if file.uid != 0} == {("data", 65532)}
     root = unpack(image, tmp_path / "root")

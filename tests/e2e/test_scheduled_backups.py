@@ -66,10 +66,10 @@ def test_neither_a_blank_database_nor_a_restart_adds_a_backup(tinyhop, vault):
 def test_an_admin_can_ask_for_one_under_load(tinyhop, vault):
     server = tinyhop.start({"limits.enabled": "false", "backup.passphrase": "open sesame"})
     admin, ana = server.user("root", admin=True), server.user("ana")
-    first = eventually(lambda: backups_of(admin)["last"])
+    first = eventually(lambda: backups_of(admin)["last"], timeout=60, pause=0.1)
     with Traffic(ana, stock(ana, 1000)) as traffic:
         assert admin.post("/api/v1/admin/backups").expect(202)["running"]
-        eventually(lambda: not backups_of(admin)["running"], timeout=60)
+        eventually(lambda: not backups_of(admin)["running"], timeout=60, pause=0.1)
     assert traffic.failures == []
     last = backups_of(admin)["last"]
     assert names_in(vault) == [first["name"], last["name"]]

@@ -4,8 +4,6 @@
 
 #include <array>
 
-#include "infra/system/pacer.hpp"
-
 namespace tinyhop::backup {
 namespace {
 
@@ -34,12 +32,8 @@ Result<StreamKey> key_of(const std::string& passphrase, std::string_view head) {
   constexpr unsigned passes = 3;
   constexpr std::size_t memory = std::size_t{64} << 20U;
   StreamKey key{};
-  int status = 0;
-  system::run_in_spare_time([&] {
-    status = crypto_pwhash(key.data(), key.size(), passphrase.data(), passphrase.size(),
-                           readable(head, salt_at), passes, memory, crypto_pwhash_ALG_ARGON2ID13);
-  });
-  if (status != 0) {
+  if (crypto_pwhash(key.data(), key.size(), passphrase.data(), passphrase.size(),
+                    readable(head, salt_at), passes, memory, crypto_pwhash_ALG_ARGON2ID13) != 0) {
     return Error{Fault::unavailable, "there is no memory to derive the backup's key"};
   }
   return key;

@@ -1,10 +1,8 @@
 #include "infra/system/pacer.hpp"
 
-#include <pthread.h>
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <future>
 #include <utility>
 
 namespace tinyhop::system {
@@ -44,14 +42,6 @@ void Pacer::look_for_rivals(Steady::time_point now) {
 // On Linux, a priority is one thread's.
 void lower_thread_priority() {
   setpriority(PRIO_PROCESS, 0, std::max(5, getpriority(PRIO_PROCESS, 0)));
-}
-
-void run_in_spare_time(const std::function<void()>& work) {
-  std::async(std::launch::async, [&] {
-    const sched_param priority{};
-    pthread_setschedparam(pthread_self(), SCHED_IDLE, &priority);
-    work();
-  }).get();
 }
 
 }  // namespace tinyhop::system

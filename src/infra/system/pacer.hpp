@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
 #include <thread>
 
 namespace tinyhop::system {
@@ -32,9 +31,5 @@ class Pacer {
 
 // For a thread that does nothing but bulk work. It cannot be undone.
 void lower_thread_priority();
-
-// For a library's long call, which cannot rest. Runs it on a thread that any other takes the core
-// from at once, and waits. That thread can starve, so `work` must hold nothing that others need.
-void run_in_spare_time(const std::function<void()>& work);
 
 }  // namespace tinyhop::system

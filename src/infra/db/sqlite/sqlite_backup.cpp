@@ -86,9 +86,7 @@ Result<void> check_and_date(const std::filesystem::path& copy, Instant now, Copy
   if (!made.is_open() || !execute(made, dating.c_str()))
     return Error{Fault::unavailable, sqlite3_errmsg(made.get())};
   watch.attach_to(made);
-  Result<void> checked;
-  system::run_in_spare_time([&] { checked = check_whole(made).in("it is damaged"); });
-  return checked;
+  return check_whole(made).in("it is damaged");
 }
 
 }  // namespace
